@@ -1,0 +1,51 @@
+# `make` builds the plugin and the wrapper.  The README lists the other targets.
+
+ifeq ($(origin CC),default)
+CC := gcc
+endif
+ifeq ($(origin CXX),default)
+CXX := $(subst gcc,g++,$(CC))
+endif
+CFLAGS ?= -O2 -g
+CXXFLAGS ?= $(CFLAGS)
+BUILD ?= build
+
+GCC_INCLUDE := $(shell $(CC) -print-file-name=plugin)/include
+WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wundef -Wvla -Wwrite-strings -Wpointer-arith $(WERROR)
+COMMON_FLAGS := -iquote . -isystem $(GCC_INCLUDE) -fPIC -fvisibility=hidden $(WARNINGS)
+C_FLAGS := -std=gnu11 -D_GNU_SOURCE -DHAVE_DECL_BASENAME=1 $(COMMON_FLAGS) -Wmissing-prototypes -Wstrict-prototypes
+CXX_FLAGS := -std=gnu++14 -fno-rtti -fno-exceptions $(COMMON_FLAGS)
+
+PLUGIN_SOURCES := $(wildcard plugin/*.c plugin/*.cc gimple-passes/*.c gimple-passes/*/*.c gimple-passes/*/*.cc emit/*.c)
+WRAPPER_SOURCES := $(wildcard plugin/cc/*.c) plugin/outputs.c
+RUNTIME := $(patsubst emit/%,$(BUILD)/%,$(wildcard emit/runtime/*.[ch]))
+objects = $(patsubst %,$(BUILD)/obj/%.o,$(1))
+
+.PHONY: all clean
+all: $(BUILD)/helper2tcg.so $(BUILD)/helper2tcg-cc $(RUNTIME)
+
+# The plugin takes libiberty from cc1, which exports it.
+$(BUILD)/helper2tcg.so: $(call objects,$(PLUGIN_SOURCES))
+	$(CXX) -shared $(CXXFLAGS) $(LDFLAGS) -o $@ $^
+
+$(BUILD)/helper2tcg-cc: $(call objects,$(WRAPPER_SOURCES))
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -liberty
+
+$(BUILD)/runtime/%: emit/runtime/%
+	install -D -m 644 $< $@
+
+$(BUILD)/obj/%.c.o: %.c | $(GCC_INCLUDE)/gcc-plugin.h
+	@mkdir -p $(@D)
+	$(CC) $(C_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/obj/%.cc.o: %.cc | $(GCC_INCLUDE)/gcc-plugin.h
+	@mkdir -p $(@D)
+	$(CXX) $(CXX_FLAGS) $(CPPFLAGS) $(CXXFLAGS) -MMD -MP -c -o $@ $<
+
+$(GCC_INCLUDE)/gcc-plugin.h:
+	$(error $(CC) has no plugin headers; `make setup` installs them on Debian)
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(patsubst %.o,%.d,$(call objects,$(PLUGIN_SOURCES) $(WRAPPER_SOURCES)))

@@ -1,0 +1,249 @@
+/* Print values known at translation time as C.
+
+   Each expression has a signed type and exactly its number's value.  One that
+   is used once nests into its user; the others become locals.  All are total,
+   so a local may stand ahead of the branch that needs it.  */
+
+#include "emit/printer.h"
+#include "gimple-passes/passes.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_EXPRESSION_BYTES = 4000 };
+
+const char *
+number_text (int64_t number)
+{
+  if (number == INT64_MIN)
+    return "INT64_MIN";
+  if (number > -4096 && number < 4096)
+    return arena_printf ("%" PRId64, number);
+  return arena_printf ("%s0x%" PRIx64 "%s", number < 0 ? "-" : "", (uint64_t) llabs (number), llabs (number) > INT32_MAX ? "ll" : "");
+}
+
+const char *
+size_text (const struct printer *p, int64_t number)
+{
+  if (p->size_name && (number == p->size || number == -p->size))
+    return arena_printf ("%s%s", number < 0 ? "-" : "", p->size_name);
+  return number_text (number);
+}
+
+const char *
+table_name (struct printer *p, const struct symbol *table)
+{
+  bool is_known = false;
+
+  EACH (known, p->tables)
+    is_known |= *known == table;
+  if (!is_known)
+    PUSH (p->tables, table);
+  return arena_printf ("h2t_%s_%u", is_plain_identifier (table->name) ? table->name : "table", table->id);
+}
+
+static const char *
+local_name (const struct printer *p, const struct value *v)
+{
+  return p->locals && v->slot < p->body->values.count && p->body->values.items[v->slot] == v ? p->locals[v->slot] : NULL;
+}
+
+static const char *
+infix (enum op op)
+{
+  switch (op)
+    {
+    case OP_ADD: return "+";
+    case OP_SUB: return "-";
+    case OP_MUL: return "*";
+    case OP_AND: return "&";
+    case OP_OR: return "|";
+    case OP_XOR: return "^";
+    case OP_SHL: return "<<";
+    case OP_SHR: case OP_SAR: return ">>";
+    case OP_EQ: return "==";
+    case OP_NE: return "!=";
+    case OP_LT: case OP_LTU: return "<";
+    case OP_GE: case OP_GEU: return ">=";
+    default: return NULL;
+    }
+}
+
+static bool
+is_negated_test (const struct value *v)
+{
+  return v->op == OP_XOR && equals (v->in[1], 1) && is_boolean (v->in[0]);
+}
+
+static const char *
+operand (struct printer *p, const struct value *v)
+{
+  const bool is_compound = !local_name (p, v) && (infix (v->op) || v->op == OP_SELECT || v->op == OP_EXTRACT || (is_constant (v) && v->imm < 0));
+
+  return is_compound ? arena_printf ("(%s)", expression (p, v)) : expression (p, v);
+}
+
+/* Errs toward int, which costs only a cast.  */
+static bool
+is_64_bit (const struct printer *p, const struct value *v)
+{
+  if (is_constant (v))
+    return !fits (v, 32, true);
+  if (v->op == OP_PARAMETER || v->op == OP_INDEX || v->op == OP_SEXTRACT || v->op == OP_AS_CONSTANT || (local_name (p, v) && v->op != OP_PATTERN))
+    return true;
+  return v->op == OP_EXTRACT || v->op == OP_SHL || v->op == OP_SAR || (has (v->op, OP_MODULAR) && !is_boolean (v));
+}
+
+static const char *
+wide_operand (struct printer *p, const struct value *v)
+{
+  return is_64_bit (p, v) ? operand (p, v) : arena_printf ("(int64_t)%s", operand (p, v));
+}
+
+static const char *
+binary_text (struct printer *p, const struct value *v)
+{
+  const struct value *a = v->in[0], *b = v->in[1];
+  const bool is_shift = v->op == OP_SHL || v->op == OP_SHR || v->op == OP_SAR;
+  const char *right = is_shift && !fits (b, 6, false) ? arena_printf ("(%s & 63)", operand (p, b)) : operand (p, b);
+
+  if (is_negated_test (v))
+    return arena_printf ("!%s", operand (p, a));
+  if (v->op == OP_SHR)
+    return arena_printf ("(int64_t)((uint64_t)%s >> %s)", operand (p, a), right);
+  if (v->op == OP_LTU || v->op == OP_GEU)
+    return arena_printf ("(uint64_t)%s %s (uint64_t)%s", operand (p, a), infix (v->op), right);
+  if (v->op == OP_ADD && is_constant (b) && b->imm < 0 && b->imm != INT64_MIN)
+    return arena_printf ("%s - %s", wide_operand (p, a), number_text (-b->imm));
+
+  const bool stays_narrow = has (v->op, OP_COMPARISON) || (!is_shift && (is_64_bit (p, b) || (is_boolean (v) && is_boolean (a) && is_boolean (b))));
+  return arena_printf ("%s %s %s", stays_narrow ? operand (p, a) : wide_operand (p, a), infix (v->op), right);
+}
+
+static const char *
+field_text (struct printer *p, const struct value *v)
+{
+  const char *from = wide_operand (p, v->in[0]);
+
+  if (v->op == OP_SEXTRACT)
+    return arena_printf ("sextract64(%s, %u, %u)", expression (p, v->in[0]), v->pos, v->len);
+  if (v->pos && v->in[0]->op != OP_INDEX && fits (v->in[0], v->pos + v->len, false) && v->in[0]->range.low >= 0)
+    return arena_printf ("%s >> %u", from, v->pos);
+  if (v->pos)
+    from = arena_printf ("(%s >> %u)", from, v->pos);
+  return arena_printf ("%s & %s", from, number_text ((int64_t) low_mask (v->len)));
+}
+
+static const char *
+call_text (struct printer *p, const struct value *v)
+{
+  const char *a = expression (p, v->in[0]), *b = v->in[1] ? expression (p, v->in[1]) : NULL;
+
+  switch (v->op)
+    {
+    case OP_TABLE:
+      return arena_printf ("h2t_read(%s + %s, %u)", table_name (p, v->symbol), operand (p, v->in[0]), v->len / 8U);
+    case OP_DEPOSIT: return arena_printf ("(int64_t)deposit64(%s, %u, %u, %s)", a, v->pos, v->len, b);
+    case OP_CLZ: case OP_CTZ: return arena_printf ("h2t_%s(%s, %u, %s)", op_info[v->op].stem, a, v->len, b);
+    case OP_CLRSB: case OP_CTPOP: case OP_BSWAP: return arena_printf ("(int64_t)%s%u(%s)", op_info[v->op].stem, v->len, a);
+    case OP_ROTL: return arena_printf ("(int64_t)rol%u(%s, %s & %u)", v->len, a, operand (p, v->in[1]), v->len - 1U);
+    case OP_ABS: return arena_printf ("h2t_abs(%s)", a);
+    default: return arena_printf ("h2t_%s(%s, %s)", op_info[v->op].stem, a, b);
+    }
+}
+
+static const char *
+spelled_out (struct printer *p, const struct value *v)
+{
+  if (infix (v->op))
+    return binary_text (p, v);
+  switch (v->op)
+    {
+    case OP_CONSTANT: return number_text (v->imm);
+    case OP_PARAMETER: return p->parameter_names[v->imm];
+    case OP_INDEX: return p->index_name;
+    case OP_IS_CONSTANT: case OP_AS_CONSTANT:
+      {
+        const char *name = p->parameter_names[v->imm];
+        if (fixed_parameters >> v->imm & 1)
+          return v->op == OP_IS_CONSTANT ? "true" : name;
+        return arena_printf ("%s(%s)", v->op == OP_IS_CONSTANT ? "H2T_IS_CONSTANT" : v->len == 32 && !v->is_signed ? "H2T_UNSIGNED_VALUE" : "H2T_VALUE", name);
+      }
+    case OP_EXTRACT: case OP_SEXTRACT: return field_text (p, v);
+    case OP_SELECT:
+      {
+        const char *condition = operand (p, v->in[0]), *if_true = operand (p, v->in[1]);
+        return arena_printf ("%s ? %s : %s", condition, if_true, operand (p, v->in[2]));
+      }
+    default: return call_text (p, v);
+    }
+}
+
+const char *
+expression (struct printer *p, const struct value *v)
+{
+  if (v->op == OP_PATTERN)
+    return arena_printf ("%s[%s]", local_name (p, v), expression (p, v->in[0]));
+
+  const char *text = local_name (p, v) ? local_name (p, v) : spelled_out (p, v);
+  if (strlen (text) > MAX_EXPRESSION_BYTES)
+    refuse (REASON_TOO_LARGE, "operations in one translation-time expression");
+  return text;
+}
+
+const char *
+offset_text (struct printer *p, const struct value *base, int64_t offset)
+{
+  if (is_constant (base))
+    return arena_printf ("%" PRId64, base->imm + offset);
+
+  const char *text = base->op == OP_ADD ? expression (p, base) : operand (p, base);
+  return offset ? arena_printf ("%s %c %lld", text, offset < 0 ? '-' : '+', llabs (offset)) : text;
+}
+
+static void
+declare_pattern (struct printer *p, const struct value *v)
+{
+  const int64_t *entries = (const int64_t *) v->symbol->bytes;
+  const char *text = "";
+
+  for (int64_t i = 0; i < v->symbol->size; i++)
+    text = arena_printf ("%s%s%s", text, i == 0 ? "" : i % 16 ? ", " : ",\n        ", number_text (entries[i]));
+  p->locals[v->slot] = arena_printf ("pattern%u", p->pattern_count++);
+  line (p, "static const %s %s[] = { %s };", fits (v, 16, true) ? "int16_t" : "int64_t", p->locals[v->slot], text);
+}
+
+/* A constant vector, or an op that a skipped branch shares, prints its number once for each use.  */
+static unsigned *
+count_printed_uses (value_list all)
+{
+  unsigned *uses = count_uses (all);
+
+  EACH (v, all)
+    if ((*v)->op == OP_DUP && is_immediate (*v))
+      uses[(*v)->in[0]->slot] += uses[(*v)->slot] - 1;
+  return uses;
+}
+
+void
+declare_locals (struct printer *p)
+{
+  const value_list all = p->body->values;
+  const unsigned *uses = count_printed_uses (all);
+
+  p->locals = NEW_ARRAY (const char *, all.count);
+  p->pattern_count = 0;
+  EACH (item, all)
+    {
+      const struct value *v = *item;
+      if (v->op == OP_PATTERN)
+        declare_pattern (p, v);
+      else if (is_early (v) && !v->index && !has (v->op, OP_LEAF | OP_EFFECT) && (uses[v->slot] > 1 || !is_enabled (PASS_LOCALS)))
+        {
+          const char *text = expression (p, v);
+          p->locals[v->slot] = arena_printf ("%s_%u", is_plain_identifier (v->name) && v->name[0] != '_' ? v->name : "c", p->local_count++);
+          line (p, "const int64_t %s = %s;", p->locals[v->slot], text);
+        }
+    }
+}

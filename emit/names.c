@@ -1,0 +1,88 @@
+/* Names from the source, made safe for the generated C.  */
+
+#include "emit/printer.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include <safe-ctype.h>
+
+bool
+is_plain_identifier (const char *name)
+{
+  for (const char *c = name; c && *c; c++)
+    if (!ISIDNUM (*c))
+      return false;
+  return name && ISIDST (*name);
+}
+
+/* What the printer itself names, and what it calls.  */
+static bool
+is_reserved (const char *name)
+{
+  static const char *const words[] = { "ret", "i", "lane", "step", "skip", "sextract64", "deposit64", "ctpop32", "ctpop64", "clrsb32", "clrsb64",
+                                       "bswap16", "bswap32", "bswap64", "rol32", "rol64", "gen_new_label", "gen_set_label" };
+  static const char *const prefixes[] = { "tcg_", "TCG", "h2t_", "H2T", "MO_", "arg", "pattern", "_", "int", "uint", "ld" };
+
+  for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+    if (strcmp (name, words[i]) == 0)
+      return true;
+  for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
+    if (strncmp (name, prefixes[i], strlen (prefixes[i])) == 0)
+      return true;
+
+  /* Temporaries are w0, d0 and v0, and locals end in _0.  */
+  const char *digits = name + strlen (name);
+  while (digits > name && ISDIGIT (digits[-1]))
+    digits--;
+  return *digits && (digits[-1] == '_' || (digits == name + 1 && strchr ("wdv", *name)));
+}
+
+const char **
+name_parameters (const struct function *function)
+{
+  const char **names = NEW_ARRAY (const char *, function->parameters.count);
+
+  for (unsigned i = 0; i < function->parameters.count; i++)
+    {
+      const char *name = function->parameters.items[i].name;
+      names[i] = is_plain_identifier (name) && !is_reserved (name) ? name : arena_printf ("arg%u", i);
+    }
+  return names;
+}
+
+/* Nothing in the result can end a comment, start one, or join two lines.  */
+const char *
+comment_text (const char *text)
+{
+  char *safe = arena_printf ("%s", text);
+
+  for (char *c = safe; *c; c++)
+    if (*c == '*' || *c == '\\' || *c == '?' || ISCNTRL (*c) || (unsigned char) *c > 127)
+      *c = '_';
+  return safe;
+}
+
+static const char *
+member_name (const struct field *field, int64_t offset, unsigned size)
+{
+  if (field->is_array && field->members.items[0].size)
+    {
+      const struct field *element = &field->members.items[0];
+      if (offset == 0 && size > element->size)
+        return "";
+      return arena_printf ("[%" PRId64 "]%s", offset / element->size, member_name (element, offset % element->size, size));
+    }
+  EACH (member, field->members)
+    if (offset >= member->offset && offset < member->offset + member->size)
+      return arena_printf ("%s%s%s", member->name ? "." : "", member->name ? member->name : "", member_name (member, offset - member->offset, size));
+  return "";
+}
+
+const char *
+field_name (const struct field *state, int64_t offset, unsigned size)
+{
+  const char *name = member_name (state, offset, size);
+
+  return *name ? comment_text (name + 1) : NULL;
+}

@@ -1,0 +1,53 @@
+/* Guest accesses, with the same MemOp that the C accessor would use. */
+#include "qemu/osdep.h"
+#include "site.h"
+
+H2T_SHARED MemOpIdx h2t_access(MemOp op, int64_t mmu_index)
+{
+    return make_memop_idx(op | MO_UNALN, mmu_index == H2T_DATA_MMU ? 0 : mmu_index & 15);
+}
+
+H2T_SHARED MemOpIdx h2t_memopidx(MemOpIdx given, MemOp size)
+{
+    if ((get_memop(given) & MO_SIZE) != (size & MO_SIZE)) {
+        h2t_decline(H2T_GUEST_ACCESS);
+    }
+    return make_memop_idx((get_memop(given) & ~MO_SSIZE) | size, get_mmuidx(given));
+}
+
+/*
+ * Only user mode, which has one address space and no devices: a device could
+ * change the state that was read ahead of the access.  Returns the address in
+ * TCG's type for it, or NULL.
+ */
+static TCGTemp *guest_address(TCGTemp *address)
+{
+    h2t_site.accesses_guest = true;
+    if (tcg_use_softmmu || (address->type == TCG_TYPE_I64 && tcg_ctx->addr_type != TCG_TYPE_I64)) {
+        h2t_decline(H2T_GUEST_ACCESS);
+    }
+    if (h2t_site.outcome != H2T_INLINED) {
+        return NULL;
+    }
+    if (address->type != tcg_ctx->addr_type) {
+        TCGv_i64 wide = h2t_temp_i64();
+
+        tcg_gen_extu_i32_i64(wide, temp_tcgv_i32(address));
+        return tcgv_i64_temp(wide);
+    }
+    return address;
+}
+
+#define DEFINE_GUEST_ACCESS(VERB, TYPE) \
+    H2T_SHARED void h2t_gen_qemu_##VERB##_##TYPE(TCGv_##TYPE data, TCGTemp *address, MemOpIdx how) \
+    { \
+        address = guest_address(address); \
+        if (address) { \
+            tcg_gen_qemu_##VERB##_##TYPE##_chk(data, address, get_mmuidx(how), get_memop(how), tcg_ctx->addr_type); \
+        } \
+    }
+
+DEFINE_GUEST_ACCESS(ld, i32)
+DEFINE_GUEST_ACCESS(ld, i64)
+DEFINE_GUEST_ACCESS(st, i32)
+DEFINE_GUEST_ACCESS(st, i64)

@@ -1,0 +1,153 @@
+/*
+ * What generated emitters call.  Each call works on the call site that the
+ * dispatcher is expanding; one that cannot be done safely declines the site,
+ * and the dispatcher then removes what was emitted.
+ */
+#ifndef HELPER2TCG_H
+#define HELPER2TCG_H
+
+#include "qemu/bswap.h"
+#include "qemu/host-utils.h"
+#include "tcg/tcg-op-common.h"
+#include "tcg/tcg-op-gvec-common.h"
+
+typedef enum H2TOutcome {
+#define H2T_OUTCOME(NAME, TEXT) H2T_##NAME,
+#include "outcomes.h"
+#undef H2T_OUTCOME
+} H2TOutcome;
+
+typedef union H2TArg {
+    TCGv_i32 i32;
+    TCGv_i64 i64;
+    TCGv_i128 i128;
+    TCGv_env env;
+    int64_t number;
+} H2TArg;
+
+typedef struct H2TEmitter {
+    const char *name;
+    /*
+     * A letter for the result and each parameter: v void; w, d, q a temporary
+     * of 32, 64 or 128 bits; s, u, l a signed, unsigned or 64-bit constant;
+     * e env; p env plus a constant.
+     */
+    const char *signature;
+    void (*helper)(void);
+    void (*emit)(const H2TArg *args);
+} H2TEmitter;
+
+typedef struct H2TUnit {
+    const H2TEmitter *emitters;
+    size_t count, state_size;
+    const int *booleans;
+    struct H2TUnit *next;
+} H2TUnit;
+
+void h2t_register(H2TUnit *unit);
+
+#define H2T_THUNK(NAME, SYMBOL, ARGUMENTS) \
+    extern void h2t_helper_##NAME(void) asm(SYMBOL); \
+    static void h2t_emit_##NAME(const H2TArg *args) { emit_##NAME ARGUMENTS; }
+
+#define H2T_EMITTER(NAME, SIGNATURE) { #NAME, SIGNATURE, h2t_helper_##NAME, h2t_emit_##NAME }
+
+#define H2T_REGISTER(EMITTERS, STATE_SIZE, BOOLEANS) \
+    static void __attribute__((constructor)) h2t_register_unit(void) \
+    { \
+        static H2TUnit unit = { EMITTERS, ARRAY_SIZE(EMITTERS), STATE_SIZE, BOOLEANS }; \
+        h2t_register(&unit); \
+    }
+
+/* Guards, temporaries and labels.  The dispatcher frees the temporaries. */
+
+void h2t_decline(H2TOutcome why);
+
+#define H2T_REQUIRE(WHY, CONDITION) \
+    do { \
+        if (!(CONDITION)) { \
+            h2t_decline(WHY); \
+            return; \
+        } \
+    } while (0)
+
+TCGv_i32 h2t_temp_i32(void);
+TCGv_i64 h2t_temp_i64(void);
+TCGv_vec h2t_temp_vec(void);
+TCGLabel *h2t_new_label(void);
+/* Where the helper itself is called.  @percent guesses how often that is not to raise an exception. */
+TCGLabel *h2t_cold_label(int percent);
+void h2t_gen_half_i128(TCGv_i64 half, TCGv_i128 whole, bool high);
+
+/* The CPU state at an offset from env: a global, part of one, or memory. */
+
+void h2t_gen_ld_i32(TCGv_i32 to, intptr_t offset, MemOp size);
+void h2t_gen_ld_i64(TCGv_i64 to, intptr_t offset, MemOp size);
+void h2t_gen_st_i32(TCGv_i32 from, intptr_t offset, MemOp size);
+void h2t_gen_st_i64(TCGv_i64 from, intptr_t offset, MemOp size);
+/* At @offset + @index, which is at most @span. */
+void h2t_gen_ld_indexed_i32(TCGv_i32 to, intptr_t offset, TCGv_i64 index, intptr_t span, MemOp size);
+void h2t_gen_ld_indexed_i64(TCGv_i64 to, intptr_t offset, TCGv_i64 index, intptr_t span, MemOp size);
+void h2t_gen_st_indexed_i32(TCGv_i32 from, intptr_t offset, TCGv_i64 index, intptr_t span, MemOp size);
+void h2t_gen_st_indexed_i64(TCGv_i64 from, intptr_t offset, TCGv_i64 index, intptr_t span, MemOp size);
+void h2t_gen_ld_table_i32(TCGv_i32 to, const uint8_t *table, TCGv_i64 index, MemOp size);
+void h2t_gen_ld_table_i64(TCGv_i64 to, const uint8_t *table, TCGv_i64 index, MemOp size);
+/* Zeroes from @base + @from up to @base + @to, if that is further. */
+void h2t_gen_clear(intptr_t base, intptr_t from, intptr_t to);
+
+/* Guest memory. */
+
+enum { H2T_DATA_MMU = -1 };
+
+MemOpIdx h2t_access(MemOp op, int64_t mmu_index);
+MemOpIdx h2t_memopidx(MemOpIdx given, MemOp size);
+void h2t_gen_qemu_ld_i32(TCGv_i32 to, TCGTemp *address, MemOpIdx how);
+void h2t_gen_qemu_ld_i64(TCGv_i64 to, TCGTemp *address, MemOpIdx how);
+void h2t_gen_qemu_st_i32(TCGv_i32 from, TCGTemp *address, MemOpIdx how);
+void h2t_gen_qemu_st_i64(TCGv_i64 from, TCGTemp *address, MemOpIdx how);
+
+/* Host vectors. */
+
+enum { H2T_MAX_VECTOR_BYTES = 32 };
+
+/*
+ * Picks the widest host vector that divides @bytes and returns its size, or 0.
+ * The C helper runs about @lane_ops ops for each 8 of those bytes.
+ */
+int h2t_choose_vectors(int64_t bytes, int lane_ops);
+int h2t_vector_bytes(void);
+TCGv_vec h2t_constant_vec(unsigned vece, int64_t number);
+void h2t_gen_ld_vec(TCGv_vec to, intptr_t offset);
+void h2t_gen_st_vec(TCGv_vec from, intptr_t offset);
+/* The low bytes of each lane get the element of size @size at that lane's offset. */
+void h2t_gen_gather(unsigned vece, TCGv_vec to, MemOp size, const int64_t *offsets);
+void h2t_gen_lanes(unsigned vece, TCGv_vec to, const int64_t *numbers);
+
+/* Evaluates EXPRESSION with `lane` at each lane's byte offset from FIRST. */
+#define H2T_BY_LANE(VECE, FIRST, EXPRESSION, USE) \
+    do { \
+        int64_t h2t_each[H2T_MAX_VECTOR_BYTES]; \
+        for (int h2t_n = h2t_vector_bytes() >> (VECE); h2t_n-- > 0;) { \
+            const int64_t lane G_GNUC_UNUSED = (FIRST) + (h2t_n << (VECE)); \
+            h2t_each[h2t_n] = (EXPRESSION); \
+        } \
+        USE; \
+    } while (0)
+#define H2T_GATHER(VECE, TO, SIZE, FIRST, OFFSET) H2T_BY_LANE(VECE, FIRST, OFFSET, h2t_gen_gather(VECE, TO, SIZE, h2t_each))
+#define H2T_LANES(VECE, TO, FIRST, NUMBER) H2T_BY_LANE(VECE, FIRST, NUMBER, h2t_gen_lanes(VECE, TO, h2t_each))
+
+/* As tcg_gen_*_vec, but built from other ops where the host lacks them. */
+void h2t_gen_mul_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec b);
+void h2t_gen_ssadd_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec b);
+void h2t_gen_sssub_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec b);
+void h2t_gen_sari_vec(unsigned vece, TCGv_vec r, TCGv_vec a, int64_t count);
+void h2t_gen_shlv_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec counts);
+void h2t_gen_shrv_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec counts);
+void h2t_gen_sarv_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec counts);
+void h2t_gen_shls_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_i32 count);
+void h2t_gen_shrs_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_i32 count);
+void h2t_gen_sars_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_i32 count);
+
+#include "numbers.h"
+
+#endif

@@ -1,0 +1,123 @@
+/*
+ * Run an emitter so that it can be undone.  Whether a site is safe and worth
+ * inlining depends on the live globals, the host and the ops that come out,
+ * so the simplest exact test is to emit them.
+ */
+#include "qemu/osdep.h"
+#include "site.h"
+
+H2T_SHARED __thread H2TSite h2t_site;
+
+H2T_SHARED void h2t_start_site(H2TSite *site, const H2TEmitter *emitter, const TCGHelperInfo *info, TCGTemp *const *temps)
+{
+    memset(site, 0, offsetof(H2TSite, own));
+    site->emitter = emitter;
+    site->info = info;
+    site->temps = temps;
+}
+
+H2T_SHARED void h2t_decline(H2TOutcome why)
+{
+    if (h2t_site.outcome == H2T_INLINED) {
+        h2t_site.outcome = why;
+    }
+}
+
+static TCGTemp *own_temp(TCGTemp *temp)
+{
+    if (h2t_site.own_count == H2T_MAX_TEMPS) {
+        siglongjmp(tcg_ctx->jmp_trans, 1);
+    }
+    h2t_site.own[h2t_site.own_count++] = temp;
+    return temp;
+}
+
+H2T_SHARED TCGv_i32 h2t_temp_i32(void)
+{
+    return temp_tcgv_i32(own_temp(tcgv_i32_temp(tcg_temp_ebb_new_i32())));
+}
+
+H2T_SHARED TCGv_i64 h2t_temp_i64(void)
+{
+    return temp_tcgv_i64(own_temp(tcgv_i64_temp(tcg_temp_ebb_new_i64())));
+}
+
+H2T_SHARED TCGv_vec h2t_temp_vec(void)
+{
+    return temp_tcgv_vec(own_temp(tcgv_vec_temp(tcg_temp_new_vec(h2t_site.vector_type))));
+}
+
+H2T_SHARED TCGLabel *h2t_new_label(void)
+{
+    h2t_site.has_label = true;
+    return gen_new_label();
+}
+
+H2T_SHARED TCGLabel *h2t_cold_label(int percent)
+{
+    h2t_site.cold_percent = percent;
+    h2t_site.cold = h2t_new_label();
+    return h2t_site.cold;
+}
+
+H2T_SHARED void h2t_gen_half_i128(TCGv_i64 half, TCGv_i128 whole, bool high)
+{
+    TCGv_i64 other = tcg_temp_ebb_new_i64();
+
+    tcg_gen_extr_i128_i64(high ? other : half, high ? half : other, whole);
+    tcg_temp_free_i64(other);
+}
+
+/* TCG jumps out when it has no more temporaries, and QEMU aborts if that is in a block's first instruction. */
+H2T_SHARED void h2t_emit_site(H2TSite *site)
+{
+    const TCGOpcode *const listed = tcg_swap_vecop_list(NULL);
+    sigjmp_buf outer;
+
+    site->last_op = tcg_last_op();
+    site->first_temp = tcg_ctx->nb_temps;
+    memcpy(outer, tcg_ctx->jmp_trans, sizeof(outer));
+    if (sigsetjmp(tcg_ctx->jmp_trans, 0) == 0) {
+        site->emitter->emit(site->args);
+    } else {
+        tcg_ctx->nb_temps = MIN(tcg_ctx->nb_temps, TCG_MAX_TEMPS);
+        h2t_decline(H2T_BUDGET);
+    }
+    memcpy(tcg_ctx->jmp_trans, outer, sizeof(outer));
+    tcg_swap_vecop_list(listed);
+}
+
+H2T_SHARED void h2t_free_temps(H2TSite *site)
+{
+    for (int i = 0; i < site->own_count; i++) {
+        tcg_temp_free_internal(site->own[i]);
+    }
+}
+
+/* Removing ops gives back no temporaries or constants, so do that here. */
+H2T_SHARED void h2t_undo_site(H2TSite *site)
+{
+    TCGContext *s = tcg_ctx;
+
+    tcg_remove_ops_after(site->last_op);
+    while (s->nb_temps > site->first_temp) {
+        TCGTemp *temp = &s->temps[--s->nb_temps];
+
+        clear_bit(s->nb_temps, s->free_temps[temp->base_type].l);
+        if (temp->kind == TEMP_CONST) {
+            g_hash_table_remove(s->const_table[temp->base_type], &temp->val);
+        }
+    }
+}
+
+/* A label ends the life of the caller's EBB temporaries, which it does not expect of a call. */
+H2T_SHARED void h2t_keep_temps_across_labels(void)
+{
+    for (int i = tcg_ctx->nb_globals; i < tcg_ctx->nb_temps; i++) {
+        TCGTemp *temp = &tcg_ctx->temps[i];
+
+        if (temp->kind == TEMP_EBB && (temp - temp->temp_subindex)->temp_allocated) {
+            temp->kind = TEMP_TB;
+        }
+    }
+}

@@ -1,0 +1,103 @@
+/* The call site being expanded, shared by the parts of the runtime. */
+#ifndef H2T_SITE_H
+#define H2T_SITE_H
+
+#include "qemu-versions.h"
+
+#include "helper2tcg.h"
+#include "tcg/helper-info.h"
+#include "tcg/tcg-temp-internal.h"
+
+/* Every object with emitters carries the runtime, and the linker keeps the first copy of each. */
+#define H2T_SHARED __attribute__((weak))
+
+enum { H2T_MAX_ARGS = 7, H2T_MAX_TEMPS = 160, H2T_MAX_STORED = 48 };
+
+typedef struct H2TSettings {
+    bool off, force, log;
+    GPtrArray *only, *skip;
+} H2TSettings;
+
+typedef struct H2TSite {
+    const H2TEmitter *emitter;
+    const TCGHelperInfo *info;
+    TCGTemp *const *temps; /* the result, then the arguments */
+    H2TArg args[1 + H2T_MAX_ARGS];
+    H2TOutcome outcome;
+
+    TCGOp *last_op; /* before the site */
+    int first_temp;
+    int own_count;
+    TCGLabel *cold;
+    int cold_percent;
+    bool has_label;
+
+    bool reads_globals, writes_globals, has_effects, accesses_guest;
+    int stored_count;
+
+    TCGType vector_type;
+    int vector_bytes;
+    int64_t vector_work; /* the C helper's ops for what is done on vectors */
+
+    /* These come last: only their counts are reset. */
+    TCGTemp *own[H2T_MAX_TEMPS];
+    struct { intptr_t from, to; } stored[H2T_MAX_STORED];
+} H2TSite;
+
+/* What the ops of a site come to. */
+typedef struct H2TEstimate {
+    int ops, foldable, scalar_cost, vector_cost;
+} H2TEstimate;
+
+extern __thread H2TSite h2t_site;
+extern H2TSettings h2t_settings;
+extern H2TUnit *h2t_units;
+/* Told of each site that has an emitter. */
+extern void (*h2t_observer)(const H2TSite *site);
+
+/* settings.c */
+void h2t_read_settings(void);
+bool h2t_is_selected(const char *name);
+
+/* arguments.c */
+H2TOutcome h2t_bind_arguments(H2TSite *site, int count);
+
+/* site.c */
+void h2t_start_site(H2TSite *site, const H2TEmitter *emitter, const TCGHelperInfo *info, TCGTemp *const *temps);
+void h2t_emit_site(H2TSite *site);
+void h2t_free_temps(H2TSite *site);
+void h2t_undo_site(H2TSite *site);
+void h2t_keep_temps_across_labels(void);
+
+/* globals.c */
+/* The one global that overlaps the bytes; NULL if none does.  Sets *@is_split if they are not all inside it. */
+TCGTemp *h2t_find_global(intptr_t offset, intptr_t size, bool *is_split);
+void h2t_note_read(intptr_t offset, intptr_t size, const TCGTemp *global);
+void h2t_note_write(intptr_t offset, intptr_t size, const TCGTemp *global);
+/* These say whether an op may access the bytes directly, and decline the site if not. */
+bool h2t_may_read_memory(intptr_t offset, intptr_t size);
+bool h2t_may_write_memory(intptr_t offset, intptr_t size);
+bool h2t_touches_global(intptr_t offset, intptr_t size);
+H2TOutcome h2t_check_flags(const H2TSite *site);
+
+/* cost.c */
+H2TEstimate h2t_estimate(const H2TSite *site);
+bool h2t_is_faster(const H2TSite *site, const H2TEstimate *estimate);
+/* budget.c */
+void h2t_reset_budget(void);
+bool h2t_charge_budget(const H2TSite *site, const H2TEstimate *estimate);
+
+/* vector.c */
+bool h2t_host_has(TCGOpcode opcode, unsigned vece);
+
+static inline TCGOp *h2t_first_op(const H2TSite *site)
+{
+    return site->last_op ? QTAILQ_NEXT(site->last_op, link) : QTAILQ_FIRST(&tcg_ctx->ops);
+}
+
+static inline int h2t_output_count(const TCGOp *op)
+{
+    return op->opc == INDEX_op_call ? TCGOP_CALLO(op) : tcg_op_defs[op->opc].nb_oargs;
+}
+
+#endif

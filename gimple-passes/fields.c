@@ -1,0 +1,187 @@
+/* Rebuild values that only move bits from what bit tracking says they are:
+   a byte swap, a rotation, a deposit, or a few fields side by side.
+
+   Needs:  bit tracking, and the extensions that make fields disjoint.
+   Gives:  BSWAP, ROTL and DEPOSIT, however the source spelled them.
+   Spoils: nothing.  */
+
+#include "gimple-passes/graph/rewrite.h"
+#include "gimple-passes/graph/runs.h"
+#include "gimple-passes/passes.h"
+
+static struct value *
+if_equal (struct value *candidate, const struct value *v, unsigned width)
+{
+  return equal_low_bits (candidate, v, width) ? candidate : NULL;
+}
+
+/* The value whose bit 0 is bit AT of V.  */
+static struct value *
+source_from (const struct value *v, unsigned at, unsigned width)
+{
+  unsigned pos;
+  struct value *source = v->bits[at] > BIT_ONE ? source_of_run (v->bits[at], width, &pos) : NULL;
+
+  return source ? extract (source, pos, width, false) : NULL;
+}
+
+static struct value *
+match_permutation (const struct value *v, const struct runs *runs, unsigned width)
+{
+  struct value *source, *found = NULL;
+
+  if (runs->count * 8 == width && (source = source_from (v, width - 8, width)))
+    found = if_equal (of_width (OP_BSWAP, width, source, NULL), v, width);
+  if (!found && runs->count == 2 && width >= 32 && (source = source_from (v, runs->at[1].first, width)))
+    found = if_equal (of_width (OP_ROTL, width, source, constant (runs->at[1].first)), v, width);
+  return found;
+}
+
+static struct value *
+deposit (struct value *into, const struct bit_run *run)
+{
+  return build ((struct value){ .op = OP_DEPOSIT, .pos = run->first, .len = run->len, .in = { into, run->value } });
+}
+
+/* Runs that stay where they are in one value make a base for the others.  */
+static struct value *
+match_deposits (const struct value *v, const struct runs *runs, unsigned width)
+{
+  struct value *base = NULL;
+  unsigned kept = 0;
+
+  for (unsigned i = 0; i < runs->count; i++)
+    {
+      unsigned pos;
+      struct value *source = source_of_run (v->bits[runs->at[i].first], 1, &pos);
+      if (source && pos == runs->at[i].first && pos != 0)
+        base = source;
+    }
+  if (!base)
+    return NULL;
+
+  const struct bits in_base = bits_of (base);
+  for (unsigned i = 0; i < runs->count; i++)
+    if (in_base.at[runs->at[i].first] == v->bits[runs->at[i].first])
+      kept++;
+    else
+      base = deposit (base, &runs->at[i]);
+  return kept < runs->count ? if_equal (base, v, width) : NULL;
+}
+
+/* Fields that fill the word need no masks, if they would need some otherwise.  */
+static struct value *
+match_tiling (const struct runs *runs, unsigned width)
+{
+  unsigned next = 0, masked = 0;
+
+  for (const struct bit_run *run = runs->at; run < runs->at + runs->count; run++)
+    {
+      if (run->first != next)
+        return NULL;
+      next += run->len;
+      masked += !fits (unwrapped (run->value), run->len, false) || run->value->op == OP_EXTRACT;
+    }
+  if (next != width || width < 32 || (masked == 0 && runs->count > 2))
+    return NULL;
+
+  struct value *tiled = runs->at[0].value;
+  for (unsigned i = 1; i < runs->count; i++)
+    tiled = deposit (tiled, &runs->at[i]);
+  return tiled;
+}
+
+/* How many ops below V only move bits, counted up to LIMIT.  */
+static unsigned
+network_size (const struct value *v, unsigned limit)
+{
+  unsigned size = 0;
+
+  if (v && v->bits && has (v->op, OP_PURE) && v->op != OP_SELECT && limit)
+    {
+      size = 1;
+      for (unsigned i = 0; i < 2 && size < limit; i++)
+        size += network_size (v->in[i], limit - size);
+    }
+  return size;
+}
+
+static struct value *
+rebuild_copies (struct value *v)
+{
+  enum { OPS_PER_RUN = 3 };
+  const bool is_signed = v->range.low < 0;
+  const unsigned needed = is_signed ? signed_bits (v->range) : bit_length (v->range.high);
+  const unsigned width = needed <= 16 ? 16 : needed <= 32 ? 32 : 64;
+  struct runs runs;
+
+  if (!split_runs (v, width, &runs) || runs.count < 2)
+    return NULL;
+
+  struct value *better = match_permutation (v, &runs, width);
+  if (!better)
+    better = match_deposits (v, &runs, width);
+  if (!better && v->op != OP_AND)
+    better = match_tiling (&runs, width);
+  if (!better && network_size (v, OPS_PER_RUN * runs.count + 1) > OPS_PER_RUN * runs.count)
+    better = join_runs (&runs);
+  return better ? wrap (better, width, is_signed) : NULL;
+}
+
+/* COUNT without the masks that a rotation of WIDTH bits applies anyway.  */
+static struct value *
+modulo (struct value *count, unsigned width)
+{
+  while (count->op == OP_EXTRACT || count->op == OP_SEXTRACT ? count->pos == 0 && low_mask (count->len) >= width - 1 : false)
+    count = count->in[0];
+  return count;
+}
+
+static bool
+are_complementary (struct value *left, struct value *right, unsigned width)
+{
+  struct value *a = modulo (left, width), *b = modulo (right, width);
+
+  for (unsigned i = 0; i < 2; i++)
+    {
+      const struct value *difference = i ? a : b;
+      if (difference->op == OP_SUB && is_constant (difference->in[0]) && difference->in[0]->imm % width == 0 && modulo (difference->in[1], width) == (i ? b : a))
+        return true;
+    }
+  return false;
+}
+
+/* x << n | x >> -n, with both counts taken modulo the width.  */
+static struct value *
+match_rotation (struct value *left, struct value *right)
+{
+  const struct value *up = unwrapped (left);
+
+  if (up->op != OP_SHL || (right->op != OP_SHR && right->op != OP_SAR) || up->in[0] != right->in[0] || is_constant (up->in[1]))
+    return NULL;
+
+  const unsigned width = right->op == OP_SHR ? 64 : 32;
+  const bool is_exact = width == 64 ? left == up
+                                    : left->op == OP_EXTRACT && left->len == 32 && left->in[0] == up && fits (up->in[0], 32, false)
+                                        && fits (up->in[1], 5, false) && fits (right->in[1], 5, false);
+  return is_exact && are_complementary (up->in[1], right->in[1], width) ? of_width (OP_ROTL, width, up->in[0], up->in[1]) : NULL;
+}
+
+static struct value *
+rebuild (const struct value *old, const struct value *model, void *data)
+{
+  (void) data;
+  if (old->kind != KIND_NUMBER || is_early (old) || !(has (old->op, OP_MODULAR) || has (old->op, OP_FIELD)))
+    return NULL;
+
+  struct value *v = build (*model), *better = rebuild_copies (v);
+  for (unsigned i = 0; i < 2 && !better && v->op == OP_OR; i++)
+    better = match_rotation (v->in[i], v->in[!i]);
+  return better ? better : v;
+}
+
+void
+rebuild_fields (struct body *body)
+{
+  rewrite (body->effects, collect (body->effects), rebuild, NULL);
+}

@@ -1,0 +1,23 @@
+/* A number's bits as a list of fields of other values.  */
+
+#ifndef H2T_RUNS_H
+#define H2T_RUNS_H
+
+#include "gimple-passes/graph/bits.h"
+
+enum { MAX_RUNS = 8 };
+
+struct runs
+{
+  uint64_t ones;
+  unsigned count;
+  /* Bits FIRST to FIRST + LEN are the low bits of VALUE.  */
+  struct bit_run { unsigned first, len; struct value *value; } at[MAX_RUNS];
+};
+
+/* False if the low WIDTH bits of V are not a few fields of other values.  */
+bool split_runs (const struct value *v, unsigned width, struct runs *runs);
+/* The runs put together again, by shifts and ORs.  */
+struct value *join_runs (const struct runs *runs);
+
+#endif

@@ -1,0 +1,71 @@
+/* The order of the passes.  */
+
+#include "gimple-passes/graph/bits.h"
+#include "gimple-passes/passes.h"
+
+#define PASS_TEXT(NAME, TEXT) TEXT,
+const char *const pass_names[PASS_COUNT] = { FOR_EACH_PASS (PASS_TEXT) };
+unsigned disabled_passes, dumped_passes;
+FILE *pass_dump;
+
+/* Bit tracking is part of building any value, widths of lowering, and locals of printing.  */
+static const struct { enum pass pass; void (*run) (struct body *); } pipeline[] = {
+  { PASS_COLUMNS, form_columns }, { PASS_PACKED, pack_lanes }, { PASS_FIELDS, rebuild_fields },
+  { PASS_DEMAND, drop_undemanded }, { PASS_LOADS, fold_loads }, { PASS_LOWER, lower },
+  { PASS_RECOMPUTE, recompute_after_labels }, { PASS_SCHEDULE, schedule },
+};
+
+struct job
+{
+  const struct helper *helper;
+  struct body *body;
+};
+
+static void
+run_passes (void *data)
+{
+  const struct job *job = data;
+
+  dump_body (PASS_SPECIALISE, job->helper, job->body);
+  dump_body (PASS_BITS, job->helper, job->body);
+  for (size_t i = 0; i < sizeof pipeline / sizeof *pipeline; i++)
+    if (is_enabled (pipeline[i].pass))
+      {
+        pipeline[i].run (job->body);
+        dump_body (pipeline[i].pass, job->helper, job->body);
+        if (pipeline[i].pass == PASS_LOWER)
+          dump_body (PASS_WIDTHS, job->helper, job->body);
+      }
+  assign_temps (job->body);
+  dump_body (PASS_TEMPS, job->helper, job->body);
+}
+
+/* Drops the versions that are refused; false if none is left.  */
+static bool
+finish_version (const struct helper *helper, struct version *version, struct refusal *refusal)
+{
+  if (version->body)
+    {
+      version->body->is_sized = version != helper->root;
+      return attempt (run_passes, &(struct job){ helper, version->body }, refusal);
+    }
+
+  unsigned kept = 0;
+  EACH (choice, version->choices)
+    if (finish_version (helper, *choice, refusal))
+      version->choices.items[kept++] = *choice;
+  version->choices.count = kept;
+  return kept != 0;
+}
+
+void
+translate (struct helper *helper)
+{
+  struct refusal refusal;
+
+  track_bits = is_enabled (PASS_BITS);
+  specialise (helper);
+  current_location = helper->function->location;
+  if (!finish_version (helper, helper->root, &refusal))
+    refuse_again (&refusal);
+}

@@ -1,0 +1,151 @@
+/* Symbols, the contents of constant tables, and the layout of the CPU state.  */
+
+#include "gimple-passes/read/read.h"
+
+namespace h2t
+{
+#include "gimple-passes/limits.h"
+
+const char *
+name_of (const_tree declaration)
+{
+  return DECL_NAME (declaration) ? arena_printf ("%s", IDENTIFIER_POINTER (DECL_NAME (declaration))) : nullptr;
+}
+
+bool
+is_cpu_state (const_tree type)
+{
+  const_tree name = TYPE_IDENTIFIER (TYPE_MAIN_VARIANT (type));
+
+  return TREE_CODE (type) == RECORD_TYPE && name && id_equal (name, "CPUArchState");
+}
+
+static bool
+encode_address (symbol *table, uint8_t *bytes, int64_t offset, tree value)
+{
+  poly_int64 addend;
+
+  STRIP_NOPS (value);
+  if (TREE_CODE (value) == INTEGER_CST)
+    return native_encode_expr (value, bytes + offset, (int) (table->size - offset)) != 0;
+  if (TREE_CODE (value) != ADDR_EXPR)
+    return false;
+  tree base = get_addr_base_and_unit_offset (TREE_OPERAND (value, 0), &addend);
+  if (!base || !(DECL_P (base) || TREE_CODE (base) == STRING_CST))
+    return false;
+  PUSH (table->relocations, relocation{ offset, addend.to_constant (), symbol_for (base) });
+  return true;
+}
+
+/* GCC encodes all but addresses, so descend only as far as those.  */
+static bool
+encode (symbol *table, uint8_t *bytes, int64_t offset, tree value)
+{
+  const int64_t size = int_size_in_bytes (TREE_TYPE (value));
+
+  if (size < 0 || offset + size > table->size)
+    return false;
+  if (size == 0 || native_encode_initializer (value, bytes + offset, (int) size) == size)
+    return true;
+  if (TREE_CODE (value) != CONSTRUCTOR)
+    return encode_address (table, bytes, offset, value);
+
+  unsigned i;
+  tree index, element;
+  memset (bytes + offset, 0, size);
+  FOR_EACH_CONSTRUCTOR_ELT (CONSTRUCTOR_ELTS (value), i, index, element)
+    {
+      int64_t position;
+      if (index && TREE_CODE (index) == FIELD_DECL && !DECL_BIT_FIELD (index))
+        position = int_byte_position (index);
+      else if (index && tree_fits_shwi_p (index))
+        position = tree_to_shwi (index) * int_size_in_bytes (TREE_TYPE (TREE_TYPE (value)));
+      else
+        return false;
+      if (!encode (table, bytes, offset + position, element))
+        return false;
+    }
+  return true;
+}
+
+static void
+read_contents (symbol *table, tree initial)
+{
+  if (table->size == 0 || table->size > MAX_TABLE_BYTES)
+    return;
+  uint8_t *bytes = NEW_ARRAY (uint8_t, table->size);
+  if (!initial || encode (table, bytes, 0, initial))
+    table->bytes = bytes;
+}
+
+static void
+read_variable (symbol *table, tree variable)
+{
+  if (DECL_SIZE_UNIT (variable) && tree_fits_shwi_p (DECL_SIZE_UNIT (variable)))
+    table->size = tree_to_shwi (DECL_SIZE_UNIT (variable));
+  table->is_constant = TREE_READONLY (variable) && !TREE_THIS_VOLATILE (variable)
+                       && !DECL_THREAD_LOCAL_P (variable) && !DECL_WEAK (variable);
+  if (!table->is_constant)
+    return;
+
+  /* A renamed symbol cannot be declared again by its C name.  */
+  table->is_public = TREE_PUBLIC (variable)
+                     && (!DECL_ASSEMBLER_NAME_SET_P (variable) || DECL_ASSEMBLER_NAME_RAW (variable) == DECL_NAME (variable));
+  tree initial = ctor_for_folding (variable);
+  if (initial != error_mark_node)
+    read_contents (table, initial);
+}
+
+symbol *
+symbol_for (tree declaration)
+{
+  static hash_map<int_hash<unsigned, 0, 1>, symbol *> known;
+  static unsigned count;
+
+  const bool is_string = TREE_CODE (declaration) == STRING_CST;
+  if (!is_string)
+    if (symbol **found = known.get (DECL_UID (declaration) + 2))
+      return *found;
+
+  symbol *added = NEW (symbol);
+  added->id = count++;
+  if (is_string)
+    {
+      added->name = "string";
+      added->is_constant = true;
+      added->size = TREE_STRING_LENGTH (declaration);
+      added->bytes = (const uint8_t *) arena_copy (TREE_STRING_POINTER (declaration), added->size);
+      return added;
+    }
+
+  known.put (DECL_UID (declaration) + 2, added);
+  added->name = DECL_NAME (declaration) ? name_of (declaration) : "table";
+  if (VAR_P (declaration))
+    read_variable (added, declaration);
+  return added;
+}
+
+void
+read_layout (tree type, field *layout)
+{
+  layout->size = MAX (int_size_in_bytes (type), 0);
+  layout->is_bool = TREE_CODE (type) == BOOLEAN_TYPE;
+  layout->is_array = TREE_CODE (type) == ARRAY_TYPE;
+  if (layout->is_array)
+    {
+      field element = {};
+      read_layout (TREE_TYPE (type), &element);
+      PUSH (layout->members, element);
+    }
+  else if (RECORD_OR_UNION_TYPE_P (type))
+    for (tree declaration = TYPE_FIELDS (type); declaration; declaration = DECL_CHAIN (declaration))
+      if (TREE_CODE (declaration) == FIELD_DECL && !DECL_BIT_FIELD_TYPE (declaration))
+        {
+          field member = {};
+          member.name = name_of (declaration);
+          member.offset = int_byte_position (declaration);
+          read_layout (TREE_TYPE (declaration), &member);
+          PUSH (layout->members, member);
+        }
+}
+}

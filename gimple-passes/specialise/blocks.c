@@ -1,0 +1,83 @@
+/* Copying and filling blocks of memory.  */
+
+#include "gimple-passes/specialise/specialise.h"
+
+static int64_t
+constant_size (struct value *size)
+{
+  if (!is_constant (size))
+    require_constant (size, REASON_RUN_TIME_LENGTH);
+  if ((uint64_t) size->imm > MAX_BLOCK_BYTES)
+    refuse (REASON_TOO_LARGE, "bytes in one copy or fill");
+  return size->imm;
+}
+
+/* All is read before any is written, as memmove needs.  */
+void
+copy_block (struct state *state, struct value *to, struct value *from, struct value *size)
+{
+  struct piece { int64_t offset; unsigned size; struct value *value; };
+  LIST (struct piece) pieces = { 0 };
+  const int64_t total = constant_size (size);
+
+  for (int64_t offset = 0; offset < total;)
+    {
+      struct value *source = with_constant (OP_ADD, from, offset);
+      const unsigned n = piece_at (state, source, total - offset);
+      PUSH (pieces, (struct piece){ offset, n, read_at (state, source, n) });
+      offset += n;
+    }
+  EACH (piece, pieces)
+    write_at (state, with_constant (OP_ADD, to, piece->offset), piece->size, piece->value);
+}
+
+/* Vector helpers end by clearing a tail, whose length need not be known until
+   translation time.  hazards.c asks for it after all if any access follows.  */
+static bool
+leave_open (struct state *state, struct value *to, struct value *size)
+{
+  struct address address;
+
+  if (is_constant (size) || !needs_only_arguments (size) || run.open_clear || paths_either (state->paths, run.cold_paths) != all_paths
+      || !split_address (to, &address) || !address.root || address.root->op != OP_ENV)
+    return false;
+
+  const int64_t from = address.offset;
+  address.offset = 0;
+  struct value *base = offset_from_root (&address);
+  if (!needs_only_arguments (base))
+    return false;
+  fixed_parameters |= base->needs | size->needs;
+  run.open_length = size;
+  run.open_clear = new_effect ((struct value){ .op = OP_CLEAR, .imm = from, .in = { base, with_constant (OP_ADD, size, from) } });
+  return true;
+}
+
+void
+fill_block (struct state *state, struct value *to, struct value *byte, struct value *size)
+{
+  if (equals (byte, 0) && leave_open (state, to, size))
+    return;
+
+  const int64_t total = constant_size (size);
+  struct value *word = with_constant (OP_MUL, wrap (byte, 8, false), (int64_t) (UINT64_MAX / UINT8_MAX));
+  for (int64_t offset = 0; offset < total;)
+    {
+      const unsigned n = total - offset >= 8 ? 8 : 1U << (bit_length (total - offset) - 1);
+      write_at (state, with_constant (OP_ADD, to, offset), n, word);
+      offset += n;
+    }
+}
+
+void
+clear_loop (struct state *state, struct value *to, struct value *first, struct value *bound, struct type type, int64_t step)
+{
+  struct value *size = binary (OP_SUB, bound, first);
+
+  if (~size->range.zeros & (step - 1))
+    size = with_constant (OP_AND, with_constant (OP_ADD, size, step - 1), -step);
+  /* CLEAR does nothing for a negative size, which is right while neither end can wrap.  */
+  if (fits (first, 32, false) && fits (bound, 32, false) && leave_open (state, to, size))
+    return;
+  fill_block (state, to, constant (0), choose (binary (type.is_signed ? OP_LT : OP_LTU, first, bound), size, constant (0)));
+}

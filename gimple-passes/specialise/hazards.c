@@ -1,0 +1,70 @@
+/* The specialiser takes distinct bases not to overlap.  That is wrong only if
+   something written through one is later read or written through another, so
+   record the distances between bases at which that would happen, as guards.  */
+
+#include "gimple-passes/specialise/specialise.h"
+
+#include <sys/param.h>
+
+/* Extents this close are kept as one.  */
+enum { NEARBY = 32 };
+
+static void
+add_hazard (struct value *writer, struct value *reader, int64_t from, int64_t to)
+{
+  EACH (known, run.hazards)
+    if (known->writer == writer && known->reader == reader && from < known->to && to > known->from)
+      {
+        known->from = MIN (known->from, from);
+        known->to = MAX (known->to, to);
+        return;
+      }
+  if (run.hazards.count == 4 * MAX_AREAS)
+    refuse (REASON_TOO_LARGE, "operands that might overlap");
+  PUSH (run.hazards, (struct hazard){ writer, reader, from, to });
+}
+
+static void
+add_written (struct area area, int64_t from, int64_t to)
+{
+  const int64_t slack = area.base->needs & run.pointer_parameters ? NEARBY : 0;
+
+  EACH (known, run.written)
+    if (known->area.base == area.base && known->area.index == area.index && from <= known->to + slack && to >= known->from - slack)
+      {
+        known->from = MIN (known->from, from);
+        known->to = MAX (known->to, to);
+        return;
+      }
+  if (run.written.count == 4 * MAX_AREAS)
+    refuse (REASON_TOO_LARGE, "separate stores");
+  PUSH (run.written, (struct extent){ area, from, to });
+}
+
+void
+note_access (struct area area, int64_t offset, unsigned size, bool is_write)
+{
+  if (area.base->op == OP_LOCAL)
+    return;
+  if (run.open_clear)
+    require_constant (run.open_length, REASON_RUN_TIME_LENGTH);
+
+  const int64_t end = offset + area.span + size;
+  EACH (earlier, run.written)
+    if (earlier->area.base != area.base)
+      add_hazard (earlier->area.base, area.base, earlier->from - end, earlier->to - offset);
+    else if ((earlier->area.index || (is_write && area.index)) && earlier->area.index != area.index && earlier->from < end && earlier->to > offset)
+      refuse (REASON_RUN_TIME_INDEX, NULL);
+  if (is_write)
+    add_written (area, offset, end);
+}
+
+void
+add_overlap_guards (value_list *effects)
+{
+  EACH (hazard, run.hazards)
+    {
+      struct value *distance = binary (OP_SUB, hazard->reader, hazard->writer);
+      PUSH (*effects, new_effect ((struct value){ .op = OP_GUARD, .imm = DECLINE_OVERLAP, .in = { distance, constant (hazard->from), constant (hazard->to) } }));
+    }
+}

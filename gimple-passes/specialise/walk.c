@@ -1,0 +1,376 @@
+/* Run a function's blocks in order, forking at branches that are not decided and merging where paths meet.
+
+   Registers are shared by all paths: in SSA form each is set before any path
+   reads it.  Only those that outlive a loop travel with their path.  */
+
+#include "gimple-passes/specialise/specialise.h"
+
+#include <stdlib.h>
+
+typedef LIST (struct state *) state_list;
+
+enum { LOCALS_PER_DEPTH = 1 << 20, LARGE_SWITCH = 9, FEW_OPERANDS = 8 };
+
+struct frame
+{
+  const struct function *function;
+  struct value **registers;
+  state_list *waiting;  /* by position */
+  unsigned *undecided;  /* by a loop's position: the turns that might have been its last */
+  state_list returned;
+  int64_t first_local;
+};
+
+static struct value **
+register_home (const struct frame *frame, const struct state *state, unsigned index)
+{
+  const int carried = frame->function->registers.items[index].carried;
+
+  return carried < 0 ? &frame->registers[index] : &state->carried[carried];
+}
+
+static void
+set_register (const struct frame *frame, const struct state *state, unsigned index, struct value *v)
+{
+  *register_home (frame, state, index) = v;
+  if (v && !is_constant (v) && (!v->name || run.depth == 1) && v->op != OP_PARAMETER && frame->function->registers.items[index].name)
+    v->name = frame->function->registers.items[index].name;
+}
+
+static struct value *
+value_of (const struct frame *frame, const struct state *state, const struct operand *operand)
+{
+  switch (operand->kind)
+    {
+    case OPERAND_REGISTER:
+      {
+        struct value *v = *register_home (frame, state, operand->index);
+        return v ? v : convert (constant (0), (struct type){ 1, false }, operand->type);
+      }
+    case OPERAND_CONSTANT:
+      {
+        struct value *low = constant (operand->constant[0]);
+        return operand->type.bits > 64 ? pair (low, constant (operand->constant[1])) : low;
+      }
+    case OPERAND_LOCAL:
+      {
+        const int64_t size = frame->function->local_sizes.items[operand->index];
+        if (size < 0 || size > INT32_MAX)
+          refuse (REASON_TOO_LARGE, "bytes in one local");
+        return intern (&(struct value){ .op = OP_LOCAL, .imm = frame->first_local + operand->index, .span = size });
+      }
+    case OPERAND_SYMBOL:
+      return intern (&(struct value){ .op = OP_SYMBOL, .symbol = operand->symbol });
+    default:
+      return NULL;
+    }
+}
+
+static struct value *
+call (struct state *state, const struct statement *statement, struct value **inputs)
+{
+  struct value *result = NULL;
+
+  if (inputs[0]->op != OP_SYMBOL)
+    {
+      give_up (state, REASON_INDIRECT_CALL, NULL);
+      return NULL;
+    }
+
+  const struct symbol *callee = inputs[0]->symbol;
+  if (access_guest (state, callee->name, statement, inputs, &result))
+    return result ? wrap (result, statement->result.type.bits ? statement->result.type.bits : 64, statement->result.type.is_signed) : NULL;
+  if (!callee->function || callee->function->is_weak)
+    {
+      give_up (state, REASON_UNKNOWN_CALL, callee->name);
+      return NULL;
+    }
+
+  const struct function *function = callee->function;
+  bool matches = function->parameters.count <= statement->operand_count - 2U
+                 && (!statement->result.type.bits || statement->result.type.bits == function->result.input.type.bits);
+  for (unsigned i = 0; matches && i < function->parameters.count; i++)
+    if (function->parameters.items[i].input.type.bits)
+      inputs[i + 2] = convert (inputs[i + 2], statement->operands[i + 2].type, function->parameters.items[i].input.type);
+  if (!matches)
+    refuse (REASON_UNSUPPORTED, "a call that does not match its callee");
+  result = run_function (callee->function, state, inputs + 2, function->parameters.count, inputs[1]);
+  return result && statement->result.type.bits ? convert (result, function->result.input.type, statement->result.type) : NULL;
+}
+
+static struct value *
+execute (struct state *state, const struct statement *statement, struct value **in)
+{
+  switch (statement->code)
+    {
+    case CODE_EXPECT:
+      if (is_constant (in[1]))
+        expect_condition (binary (OP_EQ, in[0], in[1]));
+      return in[0];
+    case CODE_RETURN_ADDRESS:
+      /* Only the helper's own frame returns into the translation block.  */
+      return intern (&(struct value){ .op = OP_RETURN_ADDRESS, .imm = run.real_frames - 1 });
+    case CODE_LOAD:
+      return convert (read_at (state, in[0], in[1]->imm), statement->result.type, statement->result.type);
+    case CODE_STORE:
+      write_at (state, in[0], in[1]->imm, convert (in[2], statement->operands[2].type, (struct type){ in[1]->imm > 8 ? 128 : 64, false }));
+      return NULL;
+    case CODE_COPY:
+      copy_block (state, in[0], in[1], in[2]);
+      return NULL;
+    case CODE_FILL:
+      fill_block (state, in[0], in[1], in[2]);
+      return NULL;
+    case CODE_CLEAR_LOOP:
+      clear_loop (state, in[0], in[1], in[2], statement->operands[1].type, in[3]->imm);
+      return NULL;
+    case CODE_BOUND:
+      check_bound (state, in[0], in[1]->imm);
+      return NULL;
+    case CODE_CALL:
+      return call (state, statement, in);
+    case CODE_UNSUPPORTED:
+      give_up (state, statement->reason, statement->detail);
+      return NULL;
+    default:
+      return compute (statement, in);
+    }
+}
+
+static struct state *
+fork_state (const struct frame *frame, struct state *from)
+{
+  struct state *copy = arena_copy (from, sizeof *from);
+
+  copy->memory = fork_memory (&from->memory);
+  copy->carried = arena_copy (from->carried, frame->function->carried_count * sizeof (struct value *));
+  return copy;
+}
+
+static int
+compare_age (const void *first, const void *second)
+{
+  const struct state *const *a = first, *const *b = second;
+  const unsigned x = path_age ((*a)->paths), y = path_age ((*b)->paths);
+
+  return x != y ? (x > y) - (x < y) : ((*a)->memory.owner > (*b)->memory.owner) - ((*a)->memory.owner < (*b)->memory.owner);
+}
+
+/* The two states that split last merge first, which keeps each condition to one test.  */
+static struct state *
+merge_states (const struct frame *frame, state_list states, unsigned input_count)
+{
+  while (states.count > 1)
+    {
+      qsort (states.items, states.count, sizeof (struct state *), compare_age);
+      const struct state *other = states.items[--states.count];
+      struct state *into = states.items[states.count - 1];
+      struct path *hot = paths_except (all_paths, run.cold_paths), *either = paths_either (into->paths, other->paths);
+      struct value *condition = path_condition (paths_within (other->paths, paths_both (either, hot)));
+
+      for (unsigned i = 0; i < input_count; i++)
+        into->inputs[i] = merge_values (condition, other->inputs[i], into->inputs[i]);
+      for (unsigned i = 0; i < frame->function->carried_count; i++)
+        into->carried[i] = merge_values (condition, other->carried[i], into->carried[i]);
+      into->memory = merge_memory (condition, &other->memory, &into->memory);
+      into->facts = common_facts (into->facts, other->facts);
+      into->paths = paths_within (either, hot);
+    }
+  return states.items[0];
+}
+
+static void
+follow (struct frame *frame, struct state *state, const struct edge *edge, const struct value *last_test)
+{
+  const struct block *target = &frame->function->blocks.items[edge->target];
+
+  if (target->doomed)
+    {
+      current_location = target->location;
+      go_cold (state->paths, last_test, true, REASON_NEVER_RETURNS, NULL);
+      return;
+    }
+  state->inputs = target->phi_results.count ? NEW_ARRAY (struct value *, target->phi_results.count) : NULL;
+  for (unsigned i = 0; i < target->phi_results.count; i++)
+    state->inputs[i] = value_of (frame, state, &edge->phi_inputs[i]);
+  PUSH (frame->waiting[target->position], state);
+}
+
+/* A loop that may or may not end here is unrolled under a condition, up to a limit.
+   One over a vector is instead specialised for each size.  */
+static void
+check_loop_exit (struct frame *frame, const struct block *block, struct value *condition)
+{
+  bool may_leave = false;
+
+  EACH (edge, block->edges)
+    {
+      const struct block *target = &frame->function->blocks.items[edge->target];
+      may_leave |= !target->doomed && (target->position < block->loop->position || target->position >= block->loop->loop_end);
+    }
+  if (may_leave && (++frame->undecided[block->loop->position] > MAX_UNDECIDED_TURNS || (run.pointer_parameters && needs_only_arguments (condition))))
+    require_constant (condition, REASON_UNBOUNDED_LOOP);
+}
+
+/* An argument that selects among many arms, or among formats, should be a constant.  */
+static void
+check_switch (const struct frame *frame, const struct block *block, struct value *test)
+{
+  const struct edge *last = &block->edges.items[block->edges.count - 1];
+  number_list values = { 0 };
+
+  if (block->edges.count <= 2 || unwrapped (test)->op != OP_PARAMETER
+      || !(block->edges.count >= LARGE_SWITCH || frame->function->blocks.items[last->target].doomed))
+    return;
+  for (const struct edge *edge = block->edges.items; edge < last; edge++)
+    for (uint64_t i = 0; i <= (uint64_t) edge->high - (uint64_t) edge->low; i++)
+      {
+        if (values.count == MAX_VERSIONS)
+          return;
+        PUSH (values, edge->low + (int64_t) i);
+      }
+  require_one_of (test, values);
+}
+
+static struct value *
+edge_condition (const struct edge *edge, struct value *test)
+{
+  if (edge->low == edge->high)
+    return is_boolean (test) && edge->low == 1 ? test : with_constant (OP_EQ, test, edge->low);
+  return binary (OP_GEU, with_constant (OP_SUB, constant (edge->high), edge->low), with_constant (OP_SUB, test, edge->low));
+}
+
+static void
+branch (struct frame *frame, struct state *state, const struct block *block)
+{
+  struct value *test = value_of (frame, state, &block->test), *condition = NULL;
+  const struct edge *edge = block->edges.items, *last = edge + block->edges.count - 1;
+
+  if (edge < last && !is_constant (test))
+    check_switch (frame, block, test);
+  for (; edge < last; edge++)
+    {
+      condition = edge_condition (edge, test);
+      const struct range known = range_given (state->facts, condition);
+      if (known.high == 0)
+        continue;
+      if (known.low == 1)
+        break;
+
+      struct path *where = paths_where (condition);
+      struct path *taken = paths_both (state->paths, where), *not_taken = paths_except (state->paths, where);
+      if (paths_except (taken, run.cold_paths) == no_path)
+        continue;
+      if (paths_except (not_taken, run.cold_paths) == no_path)
+        break;
+      if (block->loop)
+        check_loop_exit (frame, block, condition);
+
+      struct state *forked = fork_state (frame, state);
+      forked->paths = taken;
+      forked->facts = assume_condition (state->facts, condition, true);
+      follow (frame, forked, edge, condition);
+      state->paths = not_taken;
+      state->facts = assume_condition (state->facts, condition, false);
+    }
+  follow (frame, state, edge, condition);
+}
+
+static void
+run_block (struct frame *frame, const struct block *block)
+{
+  struct state *state = merge_states (frame, frame->waiting[block->position], block->phi_results.count);
+
+  frame->waiting[block->position].count = 0;
+  for (unsigned i = 0; i < block->phi_results.count; i++)
+    set_register (frame, state, block->phi_results.items[i], state->inputs[i]);
+
+  EACH (statement, block->statements)
+    {
+      struct value *few[FEW_OPERANDS] = { NULL };
+      struct value **inputs = statement->operand_count <= FEW_OPERANDS ? few : NEW_ARRAY (struct value *, statement->operand_count);
+      current_location = statement->location;
+      spend_statement ();
+      for (unsigned i = 0; i < statement->operand_count; i++)
+        inputs[i] = value_of (frame, state, &statement->operands[i]);
+
+      struct value *result = execute (state, statement, inputs);
+      if (state->paths == no_path)
+        return;
+      if (statement->result.kind == OPERAND_REGISTER)
+        set_register (frame, state, statement->result.index, result);
+    }
+
+  current_location = block->location;
+  spend_statement ();
+  if (block->returns)
+    {
+      state->inputs = NEW (struct value *);
+      state->inputs[0] = value_of (frame, state, &block->test);
+      PUSH (frame->returned, state);
+    }
+  else
+    branch (frame, state, block);
+}
+
+/* Paths that go round again wait at the header until all of this turn has run.  */
+static void
+run_blocks (struct frame *frame, unsigned from, unsigned to)
+{
+  for (unsigned position = from; position < to;)
+    {
+      const struct block *block = frame->function->order.items[position];
+      frame->undecided[position] = 0;
+      while (frame->waiting[position].count)
+        {
+          run_block (frame, block);
+          run_blocks (frame, position + 1, block->loop_end);
+        }
+      position = block->loop_end ? block->loop_end : position + 1;
+    }
+}
+
+struct value *
+run_function (struct function *function, struct state *state, struct value **arguments, unsigned count, struct value *result_address)
+{
+  if (function->irreducible)
+    refuse (REASON_UNSUPPORTED, "a jump into the middle of a loop");
+  if (function->order.items[0]->doomed)
+    {
+      go_cold (state->paths, NULL, true, REASON_NEVER_RETURNS, NULL);
+      state->paths = no_path;
+      return NULL;
+    }
+  if (++run.depth > MAX_CALL_DEPTH)
+    refuse (REASON_TOO_DEEP, NULL);
+
+  struct frame frame = { .function = function, .registers = NEW_ARRAY (struct value *, function->registers.count),
+                         .waiting = NEW_ARRAY (state_list, function->order.count), .undecided = NEW_ARRAY (unsigned, function->order.count),
+                         .first_local = (int64_t) run.depth * LOCALS_PER_DEPTH };
+  struct state *entry = arena_copy (state, sizeof *state);
+  entry->carried = NEW_ARRAY (struct value *, function->carried_count);
+  for (unsigned i = 0; i < count; i++)
+    set_register (&frame, entry, function->parameters.items[i].input.index, arguments[i]);
+  if (function->result.input.kind == OPERAND_REGISTER)
+    frame.registers[function->result.input.index]
+      = result_address ? result_address : intern (&(struct value){ .op = OP_LOCAL, .imm = frame.first_local + LOCALS_PER_DEPTH - 1, .span = MAX_BLOCK_BYTES });
+
+  PUSH (frame.waiting[0], entry);
+  const bool is_real = run.depth == 1 || !function->is_always_inlined;
+  run.real_frames += is_real;
+  run_blocks (&frame, 0, function->order.count);
+  run.real_frames -= is_real;
+  run.depth--;
+  if (frame.returned.count == 0)
+    {
+      state->paths = no_path;
+      return NULL;
+    }
+
+  EACH (exit, frame.returned)
+    forget_locals (&(*exit)->memory, frame.first_local);
+  const struct state *last = merge_states (&frame, frame.returned, 1);
+  state->memory = last->memory;
+  state->facts = last->facts;
+  return last->inputs[0];
+}

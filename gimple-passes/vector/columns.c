@@ -1,0 +1,296 @@
+/* Turn runs of stores into loops over columns.
+
+   The bytes of a result are cut into columns of 1, 2, 4 or 8 bytes.  If one
+   expression gives every column, it is computed once on whole host vectors,
+   or failing that in a scalar loop.  Each size is tried and the cheapest kept.
+
+   Needs:  the stores of each base in ascending order.
+   Gives:  loops first, then the other stores.  A loop reads a column after it
+           has stored earlier ones; the emitter declines if those overlap.
+   Spoils: nothing.  */
+
+#include "gimple-passes/graph/runs.h"
+#include "gimple-passes/passes.h"
+#include "gimple-passes/specialise/memory.h"
+#include "gimple-passes/vector/vector.h"
+
+#include <limits.h>
+#include <sys/param.h>
+
+enum { WORD = 8, SMALL_VECTOR = 16, WIDEST_VECTOR = 32 };
+
+/* BYTES contiguous bytes of AREA, from OFFSET.  */
+struct region
+{
+  const struct memory *memory;
+  struct area area;
+  int64_t offset, bytes;
+  bool may_be_global;
+};
+
+struct plan
+{
+  const struct region *region;
+  unsigned column_bytes;
+  bool on_vectors;
+  struct value *store;
+  unsigned cost, lane_ops;
+};
+
+struct plans
+{
+  LIST (struct plan) loops;
+  value_list flat;
+  unsigned cost;
+};
+
+static struct value *
+column_value (const struct region *region, int64_t at, unsigned bytes)
+{
+  struct value *v = read_memory (region->memory, region->area, region->offset + at, bytes);
+  struct runs runs;
+
+  /* Lanes that were inserted one by one no longer need what they replaced.  */
+  return split_runs (v, 8 * bytes, &runs) && runs.count > 1 ? join_runs (&runs) : v;
+}
+
+static unsigned
+cost_of_op (const struct value *v)
+{
+  enum { OPS_PER_SOURCE = 4 };
+
+  if (is_immediate (v))
+    return 0;
+  if (v->kind != KIND_VECTOR)
+    return !has (v->op, OP_LEAF);
+
+  const bool is_shift = v->op == OP_SHL || v->op == OP_SHR || v->op == OP_SAR;
+  if (v->op == OP_GATHER)
+    return OPS_PER_SOURCE * (v->span - 1) + 1;
+  if (is_shift && v->in[1]->kind == KIND_VECTOR)
+    return v->lane >= 32 ? 1 : 256 / v->lane / 2;
+  if (v->lane == 8 && (is_shift || v->op == OP_MUL))
+    return v->op == OP_SHL || v->op == OP_SHR ? 2 : 6;
+  if (v->lane >= 32 && (v->op == OP_SSADD || v->op == OP_SSSUB))
+    return 7;
+  return v->op == OP_BITSEL || (v->lane == 64 && (v->op == OP_SAR || (v->op >= OP_SMIN && v->op <= OP_ABS))) ? 3 : 1;
+}
+
+static unsigned
+cost_of (value_list roots, unsigned turns)
+{
+  const value_list all = collect (roots);
+  unsigned cost = 0;
+
+  EACH (v, all)
+    cost += cost_of_op (*v) * ((*v)->index ? turns : 1);
+  return cost;
+}
+
+static void
+make_plan (void *data)
+{
+  struct plan *plan = data;
+  const struct region *region = plan->region;
+  const unsigned bytes = plan->column_bytes;
+  struct value *index = intern (&(struct value){ .op = OP_INDEX, .imm = region->bytes, .len = plan->on_vectors ? 0 : 8 * bytes });
+  const struct columns columns = { index, region->bytes / bytes, bytes };
+  struct value **values = NEW_ARRAY (struct value *, columns.count);
+
+  for (unsigned k = 0; k < columns.count; k++)
+    values[k] = column_value (region, (int64_t) k * bytes, bytes);
+
+  struct value *v = generalise (&columns, values);
+  plan->lane_ops = cost_of ((value_list){ values, 1 }, 1) * WORD / bytes;
+  plan->store = new_effect ((struct value){ .op = OP_STORE, .kind = plan->on_vectors ? KIND_VECTOR : KIND_NUMBER, .imm = region->offset, .len = 8 * bytes,
+                                            .in = { binary (OP_ADD, region->area.base, index), NULL, plan->on_vectors ? vectorise (v, 8 * bytes) : v } });
+  plan->cost = cost_of ((value_list){ &plan->store, 1 }, plan->on_vectors ? (region->bytes + WIDEST_VECTOR - 1) / WIDEST_VECTOR : columns.count);
+}
+
+static struct plan
+best_plan (const struct region *region, bool on_vectors)
+{
+  struct plan best = { .cost = UINT_MAX };
+  unsigned narrowest = WORD;
+  struct refusal ignored;
+
+  for (int64_t at = 0, n; at < region->bytes; at += n)
+    {
+      n = piece_size (region->memory, region->area, region->offset + at, region->bytes - at);
+      narrowest = MIN (narrowest, n);
+    }
+  for (unsigned bytes = narrowest; bytes <= WORD && 2 * bytes <= region->bytes; bytes *= 2)
+    {
+      struct plan plan = { .region = region, .column_bytes = bytes, .on_vectors = on_vectors };
+      if (attempt (make_plan, &plan, &ignored) && plan.cost < best.cost)
+        best = plan;
+      else if (best.store && plan.store && plan.cost > best.cost + best.cost / 2)
+        break;
+    }
+  return best;
+}
+
+/* Narrow stores to a register are merged, since a wide load after them would stall.  */
+static void
+add_flat (struct plans *plans, const struct region *region)
+{
+  const unsigned before = plans->flat.count;
+
+  for (int64_t at = 0, n; at < region->bytes; at += n)
+    {
+      const int64_t offset = region->offset + at;
+      const bool is_word = !is_constant (region->area.base) && offset % WORD == 0 && at + WORD <= region->bytes;
+      n = is_word ? WORD : piece_size (region->memory, region->area, offset, region->bytes - at);
+      PUSH (plans->flat, new_effect ((struct value){ .op = OP_STORE, .imm = offset, .len = 8 * n, .span = region->area.span,
+                                                     .in = { region->area.base, region->area.index, read_memory (region->memory, region->area, offset, n) } }));
+    }
+  plans->cost += cost_of ((value_list){ plans->flat.items + before, plans->flat.count - before }, 1);
+}
+
+static struct region *
+part_of (const struct region *region, int64_t from, int64_t to)
+{
+  struct region *part = arena_copy (region, sizeof *region);
+
+  part->offset += from;
+  part->bytes = to - from;
+  return part;
+}
+
+static void
+append (struct plans *plans, const struct plans *more)
+{
+  EACH (loop, more->loops)
+    PUSH (plans->loops, *loop);
+  EACH (store, more->flat)
+    PUSH (plans->flat, *store);
+  plans->cost += more->cost;
+}
+
+/* A pair of registers, or a pack of two sources, has a different expression in each half.  */
+static void
+plan_aligned (struct plans *plans, const struct region *region, const struct body *body, unsigned halvings)
+{
+  enum { PLAIN_OPS = 6 };
+  struct plan loop = region->may_be_global ? (struct plan){ .cost = UINT_MAX } : best_plan (region, true);
+  struct plans own = { 0 }, halves = { 0 };
+  const bool is_plain = loop.store && loop.cost <= PLAIN_OPS * (region->bytes + WIDEST_VECTOR - 1) / WIDEST_VECTOR;
+
+  if (!is_plain && (region->bytes > SMALL_VECTOR || (body->is_sized && !region->may_be_global)))
+    {
+      const struct plan scalar = best_plan (region, false);
+      loop = scalar.cost < loop.cost ? scalar : loop;
+    }
+  if (loop.store)
+    {
+      PUSH (own.loops, loop);
+      own.cost = loop.cost;
+    }
+  else
+    add_flat (&own, region);
+
+  const int64_t half = region->bytes / 2;
+  if (!is_plain && halvings && half % WIDEST_VECTOR == 0 && !body->is_sized)
+    for (unsigned i = 0; i < 2; i++)
+      plan_aligned (&halves, part_of (region, i * half, (i + 1) * half), body, halvings - 1);
+  append (plans, halves.loops.count && (halves.cost < own.cost || !loop.store) ? &halves : &own);
+}
+
+static int64_t
+without_zero_tail (const struct region *region)
+{
+  int64_t end = region->bytes;
+
+  while (end >= WORD && (region->offset + end) % WORD == 0 && equals (read_memory (region->memory, region->area, region->offset + end - WORD, WORD), 0))
+    end -= WORD;
+  return region->bytes - end >= SMALL_VECTOR ? end : region->bytes;
+}
+
+static void
+plan_region (struct plans *plans, const struct region *region, const struct body *body)
+{
+  const int64_t used = region->area.index ? region->bytes : without_zero_tail (region);
+  const int64_t unit = used < SMALL_VECTOR ? WORD : SMALL_VECTOR;
+  const int64_t from = region->may_be_global ? 0 : MIN (-region->offset & (unit - 1), used), to = from + (used - from) / unit * unit;
+
+  if (region->area.index || to == from || (region->may_be_global && used <= 4 * WIDEST_VECTOR / 2))
+    add_flat (plans, part_of (region, 0, used));
+  else
+    {
+      add_flat (plans, part_of (region, 0, from));
+      plan_aligned (plans, part_of (region, from, to), body, 2);
+      add_flat (plans, part_of (region, to, used));
+    }
+  if (used < region->bytes)
+    PUSH (plans->flat, new_effect ((struct value){ .op = OP_CLEAR, .imm = region->offset + used, .in = { region->area.base, constant (region->offset + region->bytes) } }));
+}
+
+/* Loops of one length and step become one, and so share their loads.  */
+static void
+add_loops (value_list *effects, const struct plans *plans, struct body *body)
+{
+  unsigned vector_ops = 0;
+
+  EACH (loop, plans->loops)
+    {
+      bool is_first = true;
+      for (const struct plan *other = plans->loops.items; other < loop; other++)
+        is_first &= other->store->index != loop->store->index;
+      for (const struct plan *other = loop; is_first && other < plans->loops.items + plans->loops.count; other++)
+        if (other->store->index == loop->store->index)
+          PUSH (*effects, other->store);
+
+      if (loop->on_vectors)
+        {
+          const unsigned bytes = loop->region->bytes;
+          body->vector_bytes = !body->vector_bytes || body->vector_bytes == bytes ? bytes : 1U << trailing_zeros (body->vector_bytes | bytes);
+          vector_ops += loop->lane_ops * bytes;
+        }
+    }
+  body->lane_ops = body->vector_bytes ? vector_ops / body->vector_bytes : 0;
+}
+
+static bool
+is_through_pointer (const struct value *base)
+{
+  return base->op == OP_PARAMETER || (base->op == OP_ADD && (is_through_pointer (base->in[0]) || is_through_pointer (base->in[1])));
+}
+
+void
+form_columns (struct body *body)
+{
+  struct value **effect = body->effects.items, **limit = effect + body->effects.count;
+  value_list effects = { 0 };
+  struct plans plans = { 0 };
+
+  /* Only the stores after the last guest access may be regrouped.  */
+  struct value **first = limit;
+  while (first > effect && (first[-1]->op == OP_STORE || first[-1]->op == OP_CLEAR || first[-1]->op == OP_RESULT))
+    first--;
+  for (; effect < first; effect++)
+    PUSH (effects, *effect);
+
+  bool may_loop = true;
+  EACH (earlier, effects)
+    may_loop &= (*earlier)->op == OP_GUARD || (*earlier)->op == OP_COLD;
+  while (may_loop && effect < limit && (*effect)->op == OP_STORE)
+    {
+      struct memory *memory = NEW (struct memory);
+      const struct area area = { (*effect)->in[ACCESS_BASE], (*effect)->in[ACCESS_INDEX], (*effect)->span };
+      struct region region = { memory, area, (*effect)->imm, 0, !is_through_pointer (area.base) };
+      for (; effect < limit && (*effect)->op == OP_STORE && (*effect)->in[ACCESS_BASE] == area.base && (*effect)->in[ACCESS_INDEX] == area.index
+             && (*effect)->imm == region.offset + region.bytes; effect++)
+        {
+          write_memory (memory, area, (*effect)->imm, (*effect)->len / 8, (*effect)->in[STORE_VALUE]);
+          region.bytes += (*effect)->len / 8;
+        }
+      plan_region (&plans, &region, body);
+    }
+
+  add_loops (&effects, &plans, body);
+  EACH (store, plans.flat)
+    PUSH (effects, *store);
+  for (; effect < limit; effect++)
+    PUSH (effects, *effect);
+  body->effects = effects;
+}

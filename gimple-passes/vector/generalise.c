@@ -1,0 +1,236 @@
+/* Find the one expression, over a symbolic index, that all columns compute.
+
+   Walk the columns' graphs together.  Where they agree, so does the result;
+   where only numbers differ (offsets, positions, masks), those become a
+   function of the index; where the ops differ, a select by the index.  Loops
+   and hand-unrolled code look the same here.  */
+
+#include "gimple-passes/graph/addresses.h"
+#include "gimple-passes/vector/vector.h"
+
+#include <string.h>
+#include <sys/param.h>
+
+enum { MAX_TUPLES = 400, MAX_SELECTS = 12, WIDEST_VECTOR = 32 };
+
+struct tuple
+{
+  struct value **values, *general;
+};
+
+struct search
+{
+  const struct columns *columns;
+  LIST (struct tuple) seen;
+  unsigned selects;
+};
+
+static struct value *general_form (struct search *search, struct value **values);
+
+static bool
+repeats (const int64_t *numbers, unsigned count, unsigned period)
+{
+  for (unsigned k = period; k < count; k++)
+    if ((uint64_t) numbers[k] - numbers[k - period] != (uint64_t) numbers[period] - numbers[0])
+      return false;
+  return true;
+}
+
+static struct value *
+pattern (const struct columns *columns, const int64_t *numbers, unsigned period)
+{
+  struct symbol *list = NEW (struct symbol);
+  int64_t *entries = NEW_ARRAY (int64_t, period);
+  bool all_same = true;
+
+  for (unsigned k = 0; k < period; k++)
+    {
+      entries[k] = numbers[MIN (k, columns->count - 1)];
+      all_same &= entries[k] == numbers[0];
+    }
+  if (all_same)
+    return constant (numbers[0]);
+  list->size = period;
+  list->bytes = (const uint8_t *) entries;
+
+  struct value *entry = extract (columns->index, trailing_zeros (columns->bytes), trailing_zeros (period), false);
+  return intern (&(struct value){ .op = OP_PATTERN, .symbol = list, .in = { entry } });
+}
+
+/* NUMBERS as a short pattern that repeats with a constant step.  */
+static struct value *
+by_index (const struct columns *columns, const int64_t *numbers, bool may_step)
+{
+  unsigned period = 1;
+
+  while (period < columns->count && !(repeats (numbers, columns->count, period) && (may_step || numbers[period] == numbers[0])))
+    period *= 2;
+
+  const int64_t step = period < columns->count ? (int64_t) ((uint64_t) numbers[period] - numbers[0]) : 0;
+  struct value *turn = with_constant (OP_SAR, columns->index, trailing_zeros ((uint64_t) period * columns->bytes));
+  struct value *linear = period == 1 && step % columns->bytes == 0 ? with_constant (OP_MUL, columns->index, step / columns->bytes) : with_constant (OP_MUL, turn, step);
+  return binary (OP_ADD, linear, pattern (columns, numbers, period));
+}
+
+static struct value *
+general_input (struct search *search, struct value **values, unsigned i)
+{
+  struct value **inputs = NEW_ARRAY (struct value *, search->columns->count);
+
+  for (unsigned k = 0; k < search->columns->count; k++)
+    {
+      /* Equal values share one node, whichever order their inputs first came in.  */
+      const struct value *v = values[k], *first = values[0];
+      const bool is_swapped = has (v->op, OP_COMMUTATIVE) && v->in[0]->op != first->in[0]->op && v->in[1]->op == first->in[0]->op;
+      inputs[k] = v->in[is_swapped ? !i : i];
+    }
+  return general_form (search, inputs);
+}
+
+/* A pointer argument is taken as aligned here; the emitter checks.  */
+static unsigned
+alignment_of_base (struct value *base)
+{
+  struct address address;
+  uint64_t bits = 8;
+
+  if (!split_address (base, &address))
+    return 1;
+  for (unsigned i = 0; i < address.term_count; i++)
+    if (address.terms[i].value->op != OP_PARAMETER || address.terms[i].scale != 1)
+      bits |= (uint64_t) address.terms[i].scale << MIN (trailing_zeros (~address.terms[i].value->range.zeros), 3);
+  return 1U << trailing_zeros (bits);
+}
+
+/* For vectors, lanes that are neighbours in memory should share one load, so take the widest that fits a column.  */
+static struct value *
+general_load (struct search *search, struct value **values)
+{
+  const struct columns *columns = search->columns;
+  const struct value *first = values[0];
+  int64_t *offsets = NEW_ARRAY (int64_t, columns->count);
+  unsigned size = columns->index->len || first->in[ACCESS_INDEX] ? 1 : columns->bytes, distinct = 0;
+
+  for (unsigned k = 0; k < columns->count; k++)
+    size = MIN (MIN (size, alignment_of_base (values[k]->in[ACCESS_BASE])), 1U << trailing_zeros ((values[k]->imm - first->imm) | 8));
+
+  unsigned within = first->imm & (size - 1);
+  if (8 * within + first->len > 8 * size)
+    size = first->len / 8, within = 0;
+  for (unsigned k = 0; k < columns->count; k++)
+    {
+      offsets[k] = values[k]->imm - within;
+      distinct += k * columns->bytes < WIDEST_VECTOR && (k == 0 || values[k] != values[k - 1]);
+    }
+
+  struct value *base = binary (OP_ADD, general_input (search, values, ACCESS_BASE), by_index (columns, offsets, true));
+  struct value *index = first->in[ACCESS_INDEX] ? general_input (search, values, ACCESS_INDEX) : NULL;
+  struct value *whole = intern (&(struct value){ .op = OP_LOAD, .len = 8 * size, .span = index ? first->span : distinct, .in = { base, index } });
+  return extract (whole, 8 * within, first->len, false);
+}
+
+static struct value *
+general_field (struct search *search, struct value **values)
+{
+  const struct value *first = values[0];
+  const bool is_signed = first->op == OP_SEXTRACT;
+  int64_t *numbers = NEW_ARRAY (int64_t, search->columns->count);
+  struct value *source = general_input (search, values, 0);
+
+  for (unsigned k = 0; k < search->columns->count; k++)
+    numbers[k] = first->len == 1 ? (int64_t) (UINT64_C (1) << values[k]->pos) : values[k]->pos;
+
+  struct value *varying = by_index (search->columns, numbers, false);
+  if (is_constant (varying))
+    return extract (source, first->pos, first->len, is_signed);
+  if (first->len == 1)
+    return wrap (binary (OP_EQ, binary (OP_AND, source, varying), varying), 1, is_signed);
+  return wrap (binary (OP_SAR, source, varying), first->len, is_signed);
+}
+
+static bool
+are_alike (const struct value *a, const struct value *b)
+{
+  if (a->op != b->op || a->len != b->len || a->symbol != b->symbol || a->span != b->span || !a->in[1] != !b->in[1])
+    return false;
+  return has (a->op, OP_LEAF) ? a == b || is_constant (a) : a->pos == b->pos || a->op == OP_EXTRACT || a->op == OP_SEXTRACT;
+}
+
+/* Each side sees its own columns, and in place of the others its nearest one before.  */
+static struct value *
+general_select (struct search *search, struct value **values, unsigned first_unlike)
+{
+  const unsigned count = search->columns->count;
+  struct value **sides[2], *latest[2] = { values[first_unlike], values[0] };
+  int64_t *is_like = NEW_ARRAY (int64_t, count);
+
+  if (++search->selects > MAX_SELECTS)
+    refuse (REASON_TOO_LARGE, "kinds of lane");
+  for (unsigned side = 0; side < 2; side++)
+    sides[side] = NEW_ARRAY (struct value *, count);
+  for (unsigned k = 0; k < count; k++)
+    {
+      is_like[k] = are_alike (values[0], values[k]);
+      latest[is_like[k]] = values[k];
+      sides[0][k] = latest[0], sides[1][k] = latest[1];
+    }
+
+  struct value *condition = by_index (search->columns, is_like, false), *like = general_form (search, sides[1]);
+  return choose (condition, like, general_form (search, sides[0]));
+}
+
+static struct value *
+general_op (struct search *search, struct value **values)
+{
+  const unsigned count = search->columns->count;
+  struct value model = *values[0];
+
+  for (unsigned k = 1; k < count; k++)
+    if (!are_alike (values[0], values[k]))
+      return general_select (search, values, k);
+  if (model.op == OP_LOAD)
+    return general_load (search, values);
+  if (model.op == OP_EXTRACT || model.op == OP_SEXTRACT)
+    return general_field (search, values);
+  if (model.op == OP_CONSTANT)
+    {
+      int64_t *numbers = NEW_ARRAY (int64_t, count);
+      for (unsigned k = 0; k < count; k++)
+        numbers[k] = values[k]->imm;
+      return by_index (search->columns, numbers, false);
+    }
+
+  for (unsigned i = 0; i < MAX_INPUTS && model.in[i]; i++)
+    model.in[i] = general_input (search, values, i);
+  /* Ranges can be wider for the general form, but a condition stays 0 or 1.  */
+  if (model.op == OP_SELECT)
+    model.in[0] = wrap (model.in[0], 1, false);
+  return build (model);
+}
+
+static struct value *
+general_form (struct search *search, struct value **values)
+{
+  const unsigned count = search->columns->count;
+  unsigned k = 1;
+
+  while (k < count && values[k] == values[0])
+    k++;
+  if (k == count)
+    return values[0];
+  EACH (tuple, search->seen)
+    if (tuple->values[0] == values[0] && memcmp (tuple->values, values, count * sizeof (struct value *)) == 0)
+      return tuple->general;
+  if (search->seen.count >= MAX_TUPLES)
+    refuse (REASON_TOO_LARGE, "ops in a lane");
+
+  struct value *general = general_op (search, values);
+  PUSH (search->seen, (struct tuple){ values, general });
+  return general;
+}
+
+struct value *
+generalise (const struct columns *columns, struct value **values)
+{
+  return general_form (&(struct search){ .columns = columns }, values);
+}

@@ -1,0 +1,52 @@
+/* Whether an object or an archive holds emitters.  */
+
+#include "plugin/cc/wrapper.h"
+
+#include <ar.h>
+#include <elf.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char thin_magic[] = "!<thin>\n";
+/* The runtime defines it, so an object's string table has it, and so has an archive's index, thin or not.  */
+static const char marker[] = "h2t_marker";
+
+static bool
+has_magic (const char *bytes, size_t size, const char *magic)
+{
+  return size >= strlen (magic) && memcmp (bytes, magic, strlen (magic)) == 0;
+}
+
+static bool
+is_linkable (const char *bytes, size_t size)
+{
+  if (has_magic (bytes, size, ELFMAG))
+    return size >= sizeof (Elf64_Ehdr) && ((const Elf64_Ehdr *) bytes)->e_type == ET_REL;
+  return has_magic (bytes, size, ARMAG) || has_magic (bytes, size, thin_magic);
+}
+
+bool
+holds_emitters (const char *path)
+{
+  struct stat status;
+
+  if (stat (path, &status) != 0 || !S_ISREG (status.st_mode))
+    return false;
+
+  const int file = open (path, O_RDONLY);
+  if (file < 0)
+    return false;
+
+  const size_t size = status.st_size;
+  char *bytes = mmap (NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
+  close (file);
+  if (bytes == MAP_FAILED)
+    return false;
+
+  const bool found = is_linkable (bytes, size) && memmem (bytes, size, marker, sizeof marker);
+  munmap (bytes, size);
+  return found;
+}

@@ -1,0 +1,32 @@
+# shellcheck shell=bash
+# Shared by the scripts that fetch and build things outside the checkout.
+
+top=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+cache=${HELPER2TCG_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/helper2tcg}
+build=$(cd "$top" && realpath -m "${BUILD:-build}")
+export top cache build
+
+say() { printf '== %s\n' "$*" >&2; }
+die() { printf '%s: %s\n' "${0##*/}" "$*" >&2; exit 1; }
+
+# private_apt NAME SUITE ARCH ARGS...: apt-get on one Debian suite, with its
+# own state under the cache, so that the machine's apt set-up is left alone.
+private_apt() {
+    local state=$cache/apt/$1 suite=$2 arch=$3 mirror
+    shift 3
+    local options=(-qq -o "Dir::Etc::SourceList=$state/sources.list" -o "Dir::Etc::SourceParts=$state/none"
+        -o "Dir::State::Lists=$state/lists" -o "Dir::State::status=$state/status" -o "Dir::Cache=$state/cache"
+        -o "APT::Architecture=$arch" -o "APT::Architectures=$arch" -o APT::Sandbox::User="$(id -un)")
+    if [ ! -e "$state/updated" ]; then
+        # shellcheck disable=SC2016 # apt expands this.
+        mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | head -n 1)
+        [ -n "$mirror" ] || die "apt knows no Debian mirror; run 'apt-get update', or set QEMU_SRC"
+        mkdir -p "$state"/{none,lists/partial,cache/archives/partial}
+        : > "$state/status"
+        printf '%s [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] %s %s main\n' \
+            deb "$mirror" "$suite" deb-src "$mirror" "$suite" > "$state/sources.list"
+        apt-get "${options[@]}" update >&2
+        touch "$state/updated"
+    fi
+    apt-get "${options[@]}" "$@" >&2
+}
