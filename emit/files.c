@@ -113,7 +113,7 @@ write_source (struct emitted *emitted, FILE *to)
   write_part (emitted, PART_ROWS, to);
   fputs ("};\n\n/* The offsets of the state's bool members, for testing with valid states. */\nstatic const int h2t_booleans[] = {", to);
   write_booleans (&emitted->unit->state, 0, to);
-  fprintf (to, " -1 };\n\nH2T_REGISTER(h2t_emitters, %" PRId64 ", h2t_booleans)\n", emitted->unit->state.size);
+  fprintf (to, " -1 };\n\nH2T_REGISTER(h2t_emitters, %" PRId64 ", %" PRId64 ", h2t_booleans)\n", emitted->unit->cpu_from, emitted->unit->cpu_to);
 }
 
 void

@@ -148,6 +148,7 @@ struct unit
   const char *file;
   LIST (struct function *) roots;
   struct field state;     /* struct CPUArchState; of size 0 if the unit has none */
+  int64_t cpu_from, cpu_to; /* the whole CPU object, as offsets from env */
   bool strips_address_tags; /* its guest accessors do, and TCG's ops do not */
 };
 

@@ -79,8 +79,20 @@ note_type (void *event_data, void *)
 {
   tree type = static_cast<tree> (event_data);
 
-  if (TYPE_P (type) && is_cpu_state (type) && COMPLETE_TYPE_P (type) && unit.state.size == 0)
-    read_layout (type, &unit.state);
+  if (TREE_CODE (type) != RECORD_TYPE || !COMPLETE_TYPE_P (type))
+    return;
+  if (is_cpu_state (type) && unit.state.size == 0)
+    {
+      read_layout (type, &unit.state);
+      unit.cpu_to = unit.state.size;
+    }
+  if (TYPE_IDENTIFIER (type) && id_equal (TYPE_IDENTIFIER (type), "ArchCPU"))
+    for (tree member = TYPE_FIELDS (type); member; member = DECL_CHAIN (member))
+      if (TREE_CODE (member) == FIELD_DECL && is_cpu_state (TREE_TYPE (member)))
+        {
+          unit.cpu_from = -int_byte_position (member);
+          unit.cpu_to = unit.cpu_from + int_size_in_bytes (type);
+        }
 }
 
 static tree

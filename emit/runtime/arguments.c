@@ -41,12 +41,10 @@ static bool find_env_offset(const TCGTemp *pointer, int64_t *offset)
 
 static H2TOutcome bind_argument(char letter, TCGTemp *temp, H2TArg *arg)
 {
-    const TCGType type = letter == 'q' ? TCG_TYPE_I128 : strchr("wsu", letter) ? TCG_TYPE_I32 : TCG_TYPE_I64;
-
     if (letter == 'v' || !temp) {
         return letter == 'v' && !temp ? H2T_INLINED : H2T_SIGNATURE;
     }
-    if (temp->base_type != type) {
+    if (temp->base_type != h2t_type_of_letter(letter)) {
         return H2T_SIGNATURE;
     }
     switch (letter) {

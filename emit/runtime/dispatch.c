@@ -21,7 +21,7 @@ H2T_SHARED const char h2t_marker[] __attribute__((used, section(".helper2tcg")))
 H2T_SHARED H2TUnit *h2t_units;
 H2T_SHARED void (*h2t_observer)(const H2TSite *site);
 
-static void log_site(const H2TSite *site)
+H2T_SHARED const char *h2t_outcome_text(H2TOutcome outcome)
 {
     static const char *const texts[] = {
 #define H2T_OUTCOME(NAME, TEXT) TEXT,
@@ -29,7 +29,12 @@ static void log_site(const H2TSite *site)
 #undef H2T_OUTCOME
     };
 
-    fprintf(stderr, "helper2tcg: %s: %s\n", site->emitter->name, texts[site->outcome]);
+    return texts[outcome];
+}
+
+static void log_site(const H2TSite *site)
+{
+    fprintf(stderr, "helper2tcg: %s: %s\n", site->emitter->name, h2t_outcome_text(site->outcome));
 }
 
 H2T_SHARED void h2t_register(H2TUnit *unit)

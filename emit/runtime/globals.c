@@ -6,14 +6,11 @@
 #include "qemu/osdep.h"
 #include "site.h"
 
-#include "hw/core/cpu.h"
-
 typedef struct StateShape {
     int global_count;
     intptr_t globals_from, globals_to;
     bool has_overlap, has_indirect;
-    const ObjectClass *cpu_class;
-    intptr_t state_end;
+    intptr_t cpu_from, cpu_to;
 } StateShape;
 
 static bool is_direct_global(const TCGTemp *temp)
@@ -30,15 +27,15 @@ static const StateShape *state_shape(void)
 {
     static __thread StateShape shape;
     TCGContext *s = tcg_ctx;
-    const ObjectClass *cpu_class = s->cpu ? s->cpu->parent_obj.parent_obj.class : NULL;
 
-    if (shape.global_count == s->nb_globals && shape.cpu_class == cpu_class) {
+    if (shape.global_count == s->nb_globals) {
         return &shape;
     }
 
-    shape = (StateShape){ .global_count = s->nb_globals, .globals_from = INTPTR_MAX, .globals_to = INTPTR_MIN, .cpu_class = cpu_class, .state_end = INT32_MAX };
-    if (cpu_class) {
-        shape.state_end = (intptr_t)(object_type_get_instance_size(object_get_typename(OBJECT(s->cpu))) - sizeof(CPUState));
+    shape = (StateShape){ .global_count = s->nb_globals, .globals_from = INTPTR_MAX, .globals_to = INTPTR_MIN };
+    for (const H2TUnit *unit = h2t_units; unit; unit = unit->next) {
+        shape.cpu_from = MIN(shape.cpu_from, unit->cpu_from);
+        shape.cpu_to = MAX(shape.cpu_to, unit->cpu_to ? unit->cpu_to : INT32_MAX);
     }
     for (const TCGTemp *temp = s->temps; temp < s->temps + s->nb_globals; temp++) {
         if (!is_direct_global(temp)) {
@@ -92,7 +89,7 @@ static void check_access(intptr_t offset, intptr_t size, const TCGTemp *global, 
     if (global) {
         return;
     }
-    if (offset < lowest || offset > shape->state_end - size) {
+    if (offset < lowest || offset > shape->cpu_to - size) {
         h2t_decline(H2T_OUTSIDE_STATE);
     }
     /* Indirect globals may live anywhere in the state, unless the helper has promised to need none. */
@@ -106,7 +103,7 @@ H2T_SHARED void h2t_note_read(intptr_t offset, intptr_t size, const TCGTemp *glo
 {
     H2TSite *site = &h2t_site;
 
-    check_access(offset, size, global, -(intptr_t)sizeof(CPUState));
+    check_access(offset, size, global, state_shape()->cpu_from);
     site->reads_globals |= global != NULL;
     for (int i = 0; i < site->stored_count; i++) {
         if (site->stored[i].from < offset + size && offset < site->stored[i].to) {

@@ -39,7 +39,8 @@ typedef struct H2TEmitter {
 
 typedef struct H2TUnit {
     const H2TEmitter *emitters;
-    size_t count, state_size;
+    size_t count;
+    intptr_t cpu_from, cpu_to; /* the CPU object, as offsets from env; 0 if the file does not define it */
     const int *booleans;
     struct H2TUnit *next;
 } H2TUnit;
@@ -52,10 +53,10 @@ void h2t_register(H2TUnit *unit);
 
 #define H2T_EMITTER(NAME, SIGNATURE) { #NAME, SIGNATURE, h2t_helper_##NAME, h2t_emit_##NAME }
 
-#define H2T_REGISTER(EMITTERS, STATE_SIZE, BOOLEANS) \
+#define H2T_REGISTER(EMITTERS, CPU_FROM, CPU_TO, BOOLEANS) \
     static void __attribute__((constructor)) h2t_register_unit(void) \
     { \
-        static H2TUnit unit = { EMITTERS, ARRAY_SIZE(EMITTERS), STATE_SIZE, BOOLEANS }; \
+        static H2TUnit unit = { EMITTERS, ARRAY_SIZE(EMITTERS), CPU_FROM, CPU_TO, BOOLEANS }; \
         h2t_register(&unit); \
     }
 

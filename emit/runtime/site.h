@@ -55,6 +55,9 @@ extern H2TUnit *h2t_units;
 /* Told of each site that has an emitter. */
 extern void (*h2t_observer)(const H2TSite *site);
 
+/* dispatch.c */
+const char *h2t_outcome_text(H2TOutcome outcome);
+
 /* settings.c */
 void h2t_read_settings(void);
 bool h2t_is_selected(const char *name);
@@ -89,6 +92,11 @@ bool h2t_charge_budget(const H2TSite *site, const H2TEstimate *estimate);
 
 /* vector.c */
 bool h2t_host_has(TCGOpcode opcode, unsigned vece);
+
+static inline TCGType h2t_type_of_letter(char letter)
+{
+    return letter == 'q' ? TCG_TYPE_I128 : letter == 'w' || letter == 's' || letter == 'u' ? TCG_TYPE_I32 : TCG_TYPE_I64;
+}
 
 static inline TCGOp *h2t_first_op(const H2TSite *site)
 {

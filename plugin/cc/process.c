@@ -57,7 +57,7 @@ int
 run (struct words words, const char *error_file)
 {
   int status, cause;
-  const char *failure = pex_one (PEX_SEARCH, words.items[0], words.items, "helper2tcg-cc", NULL, error_file, &status, &cause);
+  const char *failure = pex_one (PEX_SEARCH | PEX_LAST, words.items[0], words.items, "helper2tcg-cc", NULL, error_file, &status, &cause);
 
   if (failure)
     {

@@ -1,0 +1,100 @@
+/*
+ * A program linked with a linux-user emulator's objects.  It runs helpers and
+ * their inline code side by side on QEMU's real JIT.
+ */
+#ifndef HARNESS_H
+#define HARNESS_H
+
+#include "cpu.h"
+#include "site.h"
+
+enum { MAX_SLOTS = 1 + H2T_MAX_ARGS, MAX_DIRTY = 4, MAX_SEEN = 8, INSN_BYTES = 16 };
+enum { WINDOW_START = 0x1000, WINDOW_BYTES = 0x2000, CODE_START = 0x10000 };
+
+typedef enum Passing { PASS_TEMP, PASS_CONSTANT, PASS_GLOBAL, PASS_SAME_AS } Passing;
+
+/* The shape of a call.  Slot 0 is the result. */
+typedef struct Call {
+    struct Slot {
+        Passing how;
+        int64_t number; /* the constant, the offset from env, the global or the other slot */
+    } slots[MAX_SLOTS];
+    int dirty[MAX_DIRTY]; /* globals that are newer in host registers; 0 for none */
+} Call;
+
+typedef struct Helper {
+    const H2TEmitter *emitter;
+    const H2TUnit *unit;
+    TCGHelperInfo *info;
+    int slot_count;
+
+    /* What the target's front end passes. */
+    Call seen[MAX_SEEN];
+    uint8_t encoding[INSN_BYTES];
+    unsigned seen_count, sites, accepted;
+    H2TOutcome decline;
+} Helper;
+
+typedef struct Options {
+    gint64 seed;
+    int shapes, trials, encodings;
+    gboolean own_state, verbose;
+    char *cpu, *host;
+    const char *command;
+} Options;
+
+extern Options options;
+extern CPUState *the_cpu;
+extern GPtrArray *helpers;
+
+/* main.c */
+Helper *helper_for(const H2TEmitter *emitter);
+/* Runs @work in a child process and returns its exit status, or -1 if it died. */
+int isolated(int (*work)(Helper *), Helper *helper);
+
+/* random.c */
+void seed_random(const char *name);
+uint64_t random_bits(void);
+unsigned random_below(unsigned limit);
+uint64_t random_number(void);
+void random_bytes(void *to, size_t size);
+
+/* jit.c */
+typedef enum Ending { RETURNED, RAISED, FAULTED, CRASHED } Ending;
+void start_jit(void);
+void begin_block(void);
+const void *end_block(void);
+/* @detail gets the exception, or the address of the fault. */
+Ending guarded(void (*work)(const void *), const void *data, uint64_t *detail);
+Ending run_block(const void *code, uint64_t *detail);
+void gen_call(const Helper *helper, TCGTemp *const *temps, bool may_inline);
+TCGTemp *new_temp(TCGType type);
+TCGTemp *new_constant(TCGType type, int64_t number);
+TCGTemp *new_pointer(int64_t offset);
+void gen_load(TCGTemp *to, const void *from);
+void gen_store(TCGTemp *from, void *to);
+
+/* calls.c */
+bool is_plain_global(int index);
+void choose_call(const Helper *helper, Call *call, unsigned attempt);
+/* The outcome for @call, with no code generated.  If it is inlined, notes the globals that it uses. */
+H2TOutcome probe_call(const Helper *helper, const Call *call, GArray *globals);
+void vary_call(const Helper *helper, Call *call, const GArray *globals);
+/* Temporaries are loaded from @inputs. */
+void gen_arguments(const Helper *helper, const Call *call, TCGTemp **temps, const uint64_t inputs[][2]);
+char *describe_call(const Helper *helper, const Call *call);
+void keep_booleans_valid(const Helper *helper);
+
+/* front-end.c */
+void explore_front_end(void);
+int count_ops(void);
+
+int verify_all(void);
+int bench_all(void);
+
+/* A test may define these.  The first makes its own TCG globals in place of the target's. */
+void test_globals(void) __attribute__((weak));
+/* Returns whether it passed. */
+bool test_scenario(void) __attribute__((weak));
+
+#endif

@@ -1,0 +1,200 @@
+/* Compare each helper with its inline code: the result, the arguments, the whole CPU state and guest memory. */
+#include "qemu/osdep.h"
+#include "harness.h"
+#include "qemu-interfaces.h"
+
+typedef enum Verdict { NO_CALL_LEFT, CALL_ON_COLD_PATH, WRONG, NOT_EXERCISED, VERDICTS } Verdict;
+
+typedef struct Observed {
+    uint64_t slots[MAX_SLOTS][2], dirty[MAX_DIRTY], bystander;
+    uint64_t ending, detail;
+    uint8_t memory[WINDOW_BYTES], state[sizeof(CPUArchState)];
+} Observed;
+
+static Observed before, outputs, expected, actual;
+static uint64_t went_cold;
+
+/* Marks the cold path, if the site has one. */
+static bool mark_call(const Helper *helper)
+{
+    TCGOp *op;
+
+    QTAILQ_FOREACH(op, &tcg_ctx->ops, link) {
+        if (op->opc == INDEX_op_call && op->args[TCGOP_CALLO(op) + TCGOP_CALLI(op)] == (uintptr_t)helper->emitter->helper) {
+            tcg_ctx->emit_before_op = op;
+            gen_store(new_constant(TCG_TYPE_I64, 1), &went_cold);
+            tcg_ctx->emit_before_op = NULL;
+            return true;
+        }
+    }
+    return false;
+}
+
+/*
+ * A stale read shows only if a global is newer in a host register, and TCG
+ * keeps it there only if it is written again later.  The bystander is an EBB
+ * temporary that must outlive the call.
+ */
+static const void *build_block(const Helper *helper, const Call *call, bool may_inline, bool *has_call)
+{
+    TCGTemp *temps[MAX_SLOTS];
+
+    begin_block();
+
+    TCGTemp *bystander = tcgv_i64_temp(tcg_temp_ebb_new_i64());
+    gen_load(bystander, &before.bystander);
+    for (int i = 0; i < MAX_DIRTY && call->dirty[i]; i++) {
+        gen_load(&tcg_ctx->temps[call->dirty[i]], &before.dirty[i]);
+    }
+    gen_arguments(helper, call, temps, before.slots);
+    gen_call(helper, temps, may_inline);
+    *has_call = may_inline && mark_call(helper);
+
+    for (int i = 0; i < helper->slot_count; i++) {
+        if (temps[i]) {
+            gen_store(temps[i], outputs.slots[i]);
+        }
+    }
+    gen_store(bystander, &outputs.bystander);
+    for (int i = 0; i < MAX_DIRTY && call->dirty[i]; i++) {
+        gen_store(&tcg_ctx->temps[call->dirty[i]], &outputs.dirty[i]);
+    }
+    for (int i = 0; i < MAX_DIRTY && call->dirty[i]; i++) {
+        gen_load(&tcg_ctx->temps[call->dirty[i]], &before.slots[i][1]);
+    }
+    return end_block();
+}
+
+static void observe(const void *code, Observed *observed)
+{
+    uint8_t *window = (uint8_t *)guest_base + WINDOW_START;
+
+    memcpy(cpu_env(the_cpu), before.state, sizeof(before.state));
+    memcpy(window, before.memory, WINDOW_BYTES);
+    memset(&outputs, 0, offsetof(Observed, memory));
+    went_cold = 0;
+    outputs.ending = run_block(code, &outputs.detail);
+    memcpy(observed, &outputs, offsetof(Observed, memory));
+    memcpy(observed->memory, window, WINDOW_BYTES);
+    memcpy(observed->state, cpu_env(the_cpu), sizeof(observed->state));
+}
+
+static void choose_inputs(const Helper *helper)
+{
+    random_bytes(cpu_env(the_cpu), sizeof(CPUArchState));
+    keep_booleans_valid(helper);
+    memcpy(before.state, cpu_env(the_cpu), sizeof(before.state));
+    random_bytes(before.memory, WINDOW_BYTES);
+    before.bystander = random_bits();
+    for (int i = 0; i < MAX_SLOTS; i++) {
+        before.slots[i][0] = i && random_below(16) == 0 ? before.slots[i - 1][0] : random_number();
+        before.slots[i][1] = random_number();
+        before.dirty[i % MAX_DIRTY] = random_number();
+    }
+}
+
+static void report_difference(const Helper *helper, const Call *call)
+{
+    static const struct { const char *name; size_t offset; } parts[] = {
+        { "the result and arguments", 0 }, { "the dirty globals", offsetof(Observed, dirty) }, { "the caller's temporary", offsetof(Observed, bystander) },
+        { "how it ended", offsetof(Observed, ending) }, { "guest memory", offsetof(Observed, memory) }, { "the CPU state", offsetof(Observed, state) },
+    };
+    g_autofree char *shape = describe_call(helper, call);
+    size_t at = 0, part = ARRAY_SIZE(parts) - 1;
+
+    while (((uint8_t *)&expected)[at] == ((uint8_t *)&actual)[at]) {
+        at++;
+    }
+    at &= ~(size_t)7;
+    while (parts[part].offset > at) {
+        part--;
+    }
+    printf("%s: WRONG: %s differ at byte %zu: %016" PRIx64 " from the helper, %016" PRIx64 " inline\n    call: %s with", helper->emitter->name, parts[part].name,
+           at - parts[part].offset, ldq_he_p((uint8_t *)&expected + at), ldq_he_p((uint8_t *)&actual + at), shape);
+    for (int i = 1; i < helper->slot_count; i++) {
+        printf(" t%d=%#" PRIx64, i, before.slots[i][0]);
+    }
+    printf("\n    repeat: %s '%s'\n", options.command, helper->emitter->name);
+}
+
+/* False on a mismatch. */
+static bool run_trial(const Helper *helper, const void *called, const void *inlined, unsigned *exercised)
+{
+    choose_inputs(helper);
+    observe(called, &expected);
+    if (expected.ending == CRASHED) {
+        return true;
+    }
+    observe(inlined, &actual);
+    *exercised += !went_cold && actual.ending == RETURNED;
+
+    /* Such a helper leaves dirty globals unsaved when it raises an exception; the branch to it saves them. */
+    if (expected.ending != RETURNED && went_cold && (helper->info->flags & TCG_CALL_NO_READ_GLOBALS)) {
+        memcpy(actual.state, expected.state, sizeof(actual.state));
+    }
+    return memcmp(&expected, &actual, sizeof(Observed)) == 0;
+}
+
+static int verify_helper(Helper *helper)
+{
+    enum { ATTEMPTS_PER_SHAPE = 16, MAX_SECONDS = 60 };
+    unsigned exercised = 0;
+    bool needs_no_call = false, has_call;
+    H2TOutcome decline = H2T_INLINED;
+
+    alarm(MAX_SECONDS);
+    seed_random(helper->emitter->name);
+    for (int attempt = 0, shapes = 0; shapes < options.shapes && attempt < ATTEMPTS_PER_SHAPE * options.shapes; attempt++) {
+        g_autoptr(GArray) globals = g_array_new(false, false, sizeof(int));
+        Call call;
+
+        choose_call(helper, &call, attempt);
+        if (probe_call(helper, &call, globals) != H2T_INLINED) {
+            decline = attempt ? decline : h2t_site.outcome;
+            continue;
+        }
+        if (shapes++) {
+            vary_call(helper, &call, globals);
+        }
+
+        const void *called = build_block(helper, &call, false, &has_call), *inlined = build_block(helper, &call, true, &has_call);
+        needs_no_call |= shapes == 1 && !has_call;
+        for (int trial = 0; trial < options.trials; trial++) {
+            if (!run_trial(helper, called, inlined, &exercised)) {
+                report_difference(helper, &call);
+                return WRONG;
+            }
+        }
+    }
+    if (!exercised) {
+        printf("%s: not exercised: %s\n", helper->emitter->name, decline == H2T_INLINED ? "no input took the inline path" : h2t_outcome_text(decline));
+        return NOT_EXERCISED;
+    }
+    if (options.verbose) {
+        printf("%s: right, %s\n", helper->emitter->name, needs_no_call ? "no call left" : "with a call on the cold path");
+    }
+    return needs_no_call ? NO_CALL_LEFT : CALL_ON_COLD_PATH;
+}
+
+int verify_all(void)
+{
+    unsigned counts[VERDICTS] = { 0 };
+
+    h2t_settings.force = true;
+    for (guint i = 0; i < helpers->len; i++) {
+        Helper *helper = helpers->pdata[i];
+        int verdict = isolated(verify_helper, helper);
+
+        if (verdict < 0 || verdict >= VERDICTS) {
+            printf("%s: WRONG: the check itself crashed or hung\n    repeat: %s '%s'\n", helper->emitter->name, options.command, helper->emitter->name);
+            verdict = WRONG;
+        }
+        counts[verdict]++;
+        if (isatty(STDERR_FILENO) || (i + 1) % 500 == 0) {
+            fprintf(stderr, "%u of %u helpers%c", i + 1, helpers->len, isatty(STDERR_FILENO) ? '\r' : '\n');
+        }
+    }
+    printf("%s: %u helpers: %u right (%u with no call left), %u wrong, %u not exercised\n", TARGET_NAME, helpers->len,
+           counts[NO_CALL_LEFT] + counts[CALL_ON_COLD_PATH], counts[NO_CALL_LEFT], counts[WRONG], counts[NOT_EXERCISED]);
+    return counts[WRONG] != 0;
+}
