@@ -92,7 +92,7 @@ is_64_bit (const struct printer *p, const struct value *v)
     return !fits (v, 32, true);
   if (v->op == OP_PARAMETER || v->op == OP_INDEX || v->op == OP_SEXTRACT || v->op == OP_AS_CONSTANT || (local_name (p, v) && v->op != OP_PATTERN))
     return true;
-  return v->op == OP_EXTRACT || v->op == OP_SHL || v->op == OP_SAR || (has (v->op, OP_MODULAR) && !is_boolean (v));
+  return v->op == OP_EXTRACT || v->op == OP_SHL || v->op == OP_SHR || v->op == OP_SAR || v->op == OP_TABLE || (has (v->op, OP_MODULAR) && !is_boolean (v));
 }
 
 static const char *

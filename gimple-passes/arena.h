@@ -31,6 +31,6 @@ void *list_make_room (void *items, unsigned count, size_t item_size);
 
 /* ITEM points to each element in turn.  */
 #define EACH(ITEM, LIST_) \
-  for (__typeof__ (&*(LIST_).items) ITEM = (LIST_).items; ITEM && ITEM < (LIST_).items + (LIST_).count; ITEM++)
+  for (__typeof__ (&*(LIST_).items) ITEM = (LIST_).items; (LIST_).count && ITEM < (LIST_).items + (LIST_).count; ITEM++)
 
 #endif

@@ -158,6 +158,34 @@ match_saturation (const struct value *condition, struct value *t, struct value *
 }
 
 static struct value *
+shifted_down (struct value *v, unsigned count)
+{
+  if (v->op == OP_SELECT && is_constant (v->in[1]) && is_constant (v->in[2]))
+    return choose (v->in[0], shifted_down (v->in[1], count), shifted_down (v->in[2], count));
+  return with_constant (OP_SAR, v, count);
+}
+
+static struct value *
+match_idiom (const struct value *c, struct value *t, struct value *f)
+{
+  const struct type type = common_type (t, f);
+  struct value *found = match_order (c, t, f, type.bits);
+
+  if (!found)
+    found = match_saturation (c, t, f, type.bits);
+  if (found)
+    return wrap (found, type.bits, type.is_signed);
+
+  /* GCC moves a shift of the result into both arms.  */
+  const unsigned zeros = trailing_zeros (~(t->range.zeros & f->range.zeros));
+  if (zeros == 0 || zeros == 64 || (t->op != OP_SHL && f->op != OP_SHL))
+    return NULL;
+  t = shifted_down (t, zeros);
+  found = match_idiom (c, t, shifted_down (f, zeros));
+  return found ? with_constant (OP_SHL, found, zeros) : NULL;
+}
+
+static struct value *
 fold_boolean (struct value *c, struct value *t, struct value *f)
 {
   if (is_constant (f))
@@ -242,14 +270,7 @@ fold_select (struct value *c, struct value *t, struct value *f)
     return of_width (f->op, f->len, f->in[0], t);
 
   if (!simpler && has (c->op, OP_COMPARISON))
-    {
-      const struct type type = common_type (t, f);
-      simpler = match_order (c, t, f, type.bits);
-      if (!simpler)
-        simpler = match_saturation (c, t, f, type.bits);
-      if (simpler)
-        return wrap (simpler, type.bits, type.is_signed);
-    }
+    simpler = match_idiom (c, t, f);
   if (!simpler && t->op == OP_SELECT)
     simpler = fold_nested (c, t, f);
   if (!simpler && f->op == OP_SELECT)

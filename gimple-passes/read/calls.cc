@@ -116,7 +116,7 @@ reader::read_builtin (gcall *call)
       else if (DECL_NAME (callee) && (!strncmp (IDENTIFIER_POINTER (DECL_NAME (callee)), "__atomic_", strlen ("__atomic_"))))
         result = unsupported (REASON_VOLATILE, nullptr);
       else if (find_bit_operation (builtin, &what))
-        result = emit (what, returned, { argument (0) });
+        result = emit (what, returned, { emit (CODE_CONVERT, type_of (TREE_VALUE (TYPE_ARG_TYPES (TREE_TYPE (callee)))), { argument (0) }) });
       else
         return false;
     }

@@ -61,6 +61,10 @@ compute_unwrapped (enum code code, struct type type, struct value *a, struct val
   if ((code == CODE_SHL || code == CODE_SHR) && bits <= 32)
     b = with_constant (OP_AND, b, 31);
 
+  /* Adding 0xffffffff is subtracting 1, which keeps the range small.  */
+  if (code == CODE_ADD && is_constant (b))
+    b = wrap (b, bits, true);
+
   switch (code)
     {
     case CODE_ADD: return binary (OP_ADD, a, b);

@@ -4,6 +4,7 @@
 
 #include "gimple-passes/specialise/specialise.h"
 
+#include <stdlib.h>
 #include <sys/param.h>
 
 /* Extents this close are kept as one.  */
@@ -12,16 +13,19 @@ enum { NEARBY = 32 };
 static void
 add_hazard (struct value *writer, struct value *reader, int64_t from, int64_t to)
 {
-  EACH (known, run.hazards)
-    if (known->writer == writer && known->reader == reader && from < known->to && to > known->from)
-      {
-        known->from = MIN (known->from, from);
-        known->to = MAX (known->to, to);
-        return;
-      }
-  if (run.hazards.count == 4 * MAX_AREAS)
+  for (unsigned i = run.hazards.count; i-- > 0;)
+    {
+      const struct hazard known = run.hazards.items[i];
+      if (known.writer == writer && known.reader == reader && from < known.to && to > known.from)
+        {
+          from = MIN (known.from, from);
+          to = MAX (known.to, to);
+          run.hazards.items[i] = run.hazards.items[--run.hazards.count];
+        }
+    }
+  if (run.hazards.count == MAX_AREAS)
     refuse (REASON_TOO_LARGE, "operands that might overlap");
-  PUSH (run.hazards, (struct hazard){ writer, reader, from, to });
+  run.hazards.items[run.hazards.count++] = (struct hazard){ writer, reader, from, to };
 }
 
 static void
@@ -36,7 +40,7 @@ add_written (struct area area, int64_t from, int64_t to)
         known->to = MAX (known->to, to);
         return;
       }
-  if (run.written.count == 4 * MAX_AREAS)
+  if (run.written.count == MAX_AREAS)
     refuse (REASON_TOO_LARGE, "separate stores");
   PUSH (run.written, (struct extent){ area, from, to });
 }
@@ -59,9 +63,20 @@ note_access (struct area area, int64_t offset, unsigned size, bool is_write)
     add_written (area, offset, end);
 }
 
+static int
+compare_hazards (const void *first, const void *second)
+{
+  const struct hazard *a = first, *b = second;
+
+  if (a->writer != b->writer || a->reader != b->reader)
+    return a->writer != b->writer ? (int) (a->writer->id - b->writer->id) : (int) (a->reader->id - b->reader->id);
+  return (a->from > b->from) - (a->from < b->from);
+}
+
 void
 add_overlap_guards (value_list *effects)
 {
+  qsort (run.hazards.items, run.hazards.count, sizeof (struct hazard), compare_hazards);
   EACH (hazard, run.hazards)
     {
       struct value *distance = binary (OP_SUB, hazard->reader, hazard->writer);

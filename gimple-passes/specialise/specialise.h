@@ -60,7 +60,7 @@ struct run
   struct value *open_clear, *open_length; /* a final CLEAR, whose length is left to translation time */
 
   LIST (struct extent) written;
-  LIST (struct hazard) hazards;
+  struct { struct hazard items[MAX_AREAS]; unsigned count; } hazards;
 
   struct value *wanted; /* the run stopped because this must be a constant */
   number_list wanted_values;

@@ -187,13 +187,14 @@ field (const struct value *v, unsigned wanted)
   struct value *a = v->in[0];
   const bool is_signed = v->op == OP_SEXTRACT;
   const unsigned pos = v->pos, len = v->len, end = pos + MIN (len, wanted);
+  const bool is_top = fits (a, pos + len, is_signed) && (is_signed || a->range.low >= 0);
 
   if (is_signed && len == 1 && pos == 0 && is_boolean (a))
     return mask (a);
-  if (end > width || (pos && wanted > len && fits (a, pos + len, is_signed) && both_fit (a, a)))
+  if (end > width || (pos && wanted > len && is_top && both_fit (a, a)))
     {
       struct value *moved = shifted_right (a, pos);
-      return wanted <= len || fits (a, pos + len, is_signed) ? moved : extend (moved, len, is_signed);
+      return wanted <= len || is_top ? moved : extend (moved, len, is_signed);
     }
 
   struct value *source = low (a, end);
@@ -340,6 +341,8 @@ modular (struct value *v, unsigned wanted)
     }
 
   struct value *x = low (a, wanted), *y = low (b, wanted);
+  if ((v->op == OP_OR || v->op == OP_XOR || v->op == OP_ADD) && (is_splat (x, 0) || is_splat (y, 0)))
+    return is_splat (x, 0) ? y : x;
   if (v->op == OP_AND && (x->op == OP_NOT || y->op == OP_NOT))
     return x->op == OP_NOT ? op2 (OP_ANDC, y, x->in[0]) : op2 (OP_ANDC, x, y->in[0]);
   return op2 (v->op, x, y);

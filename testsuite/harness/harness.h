@@ -9,7 +9,8 @@
 #include "site.h"
 
 enum { MAX_SLOTS = 1 + H2T_MAX_ARGS, MAX_DIRTY = 4, MAX_SEEN = 8, INSN_BYTES = 16 };
-enum { WINDOW_START = 0x1000, WINDOW_BYTES = 0x2000, CODE_START = 0x10000 };
+/* Whole pages, on every target. */
+enum { WINDOW_START = 0x10000, WINDOW_BYTES = 0x10000, CODE_START = 0x40000 };
 
 typedef enum Passing { PASS_TEMP, PASS_CONSTANT, PASS_GLOBAL, PASS_SAME_AS } Passing;
 

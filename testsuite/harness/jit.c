@@ -98,7 +98,8 @@ Ending guarded(void (*work)(const void *), const void *data, uint64_t *detail)
     *detail = 0;
     if (sigsetjmp(on_signal, 0)) {
         is_guarded = false;
-        *detail = (uintptr_t)fault_address - guest_base;
+        /* QEMU's accessors round an unaligned address down before they load. */
+        *detail = ((uintptr_t)fault_address - guest_base) & ~15ULL;
         return *detail + GUARD_BYTES < 2 * GUARD_BYTES ? FAULTED : CRASHED;
     }
     if (sigsetjmp(the_cpu->jmp_env, 0)) {

@@ -77,6 +77,10 @@ static void find_helpers(void)
     }
 }
 
+static void print_nothing(const char *text)
+{
+}
+
 int isolated(int (*work)(Helper *), Helper *helper)
 {
     int status;
@@ -86,9 +90,8 @@ int isolated(int (*work)(Helper *), Helper *helper)
     const pid_t child = fork();
     if (child == 0) {
         /* Random states trip asserts, which is expected. */
-        if (!options.verbose) {
-            dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
-        }
+        dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
+        g_set_print_handler(print_nothing);
         status = work(helper);
         fflush(NULL);
         _exit(status);

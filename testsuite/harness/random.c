@@ -29,7 +29,7 @@ static uint64_t random_edge(unsigned bits)
     case 3: return -(1ULL << random_below(bits)) + random_below(3) - 1;
     case 4: return random_below(2 * bits + 5) - (bits + 2ULL);
     case 5: return (int64_t)random_bits() >> (64 - bits + random_below(bits));
-    case 6: return bits >= 32 ? WINDOW_START + random_below(WINDOW_BYTES + 16) : 0;
+    case 6: return bits >= 32 ? WINDOW_START + (random_below(4) ? random_below(WINDOW_BYTES) : WINDOW_BYTES - random_below(16)) : 0;
     default: return random_bits();
     }
 }

@@ -8,11 +8,12 @@ typedef enum Verdict { NO_CALL_LEFT, CALL_ON_COLD_PATH, WRONG, NOT_EXERCISED, VE
 typedef struct Observed {
     uint64_t slots[MAX_SLOTS][2], dirty[MAX_DIRTY], bystander;
     uint64_t ending, detail;
-    uint8_t memory[WINDOW_BYTES], state[sizeof(CPUArchState)];
+    uint8_t state[sizeof(CPUArchState)], memory[WINDOW_BYTES];
 } Observed;
 
 static Observed before, outputs, expected, actual;
 static uint64_t went_cold;
+static size_t memory_bytes; /* 0 for a site that cannot reach guest memory, to save time */
 
 /* Marks the cold path, if the site has one. */
 static bool mark_call(const Helper *helper)
@@ -70,12 +71,12 @@ static void observe(const void *code, Observed *observed)
     uint8_t *window = (uint8_t *)guest_base + WINDOW_START;
 
     memcpy(cpu_env(the_cpu), before.state, sizeof(before.state));
-    memcpy(window, before.memory, WINDOW_BYTES);
-    memset(&outputs, 0, offsetof(Observed, memory));
+    memcpy(window, before.memory, memory_bytes);
+    memset(&outputs, 0, offsetof(Observed, state));
     went_cold = 0;
     outputs.ending = run_block(code, &outputs.detail);
-    memcpy(observed, &outputs, offsetof(Observed, memory));
-    memcpy(observed->memory, window, WINDOW_BYTES);
+    memcpy(observed, &outputs, offsetof(Observed, state));
+    memcpy(observed->memory, window, memory_bytes);
     memcpy(observed->state, cpu_env(the_cpu), sizeof(observed->state));
 }
 
@@ -84,7 +85,7 @@ static void choose_inputs(const Helper *helper)
     random_bytes(cpu_env(the_cpu), sizeof(CPUArchState));
     keep_booleans_valid(helper);
     memcpy(before.state, cpu_env(the_cpu), sizeof(before.state));
-    random_bytes(before.memory, WINDOW_BYTES);
+    random_bytes(before.memory, memory_bytes);
     before.bystander = random_bits();
     for (int i = 0; i < MAX_SLOTS; i++) {
         before.slots[i][0] = i && random_below(16) == 0 ? before.slots[i - 1][0] : random_number();
@@ -97,7 +98,7 @@ static void report_difference(const Helper *helper, const Call *call)
 {
     static const struct { const char *name; size_t offset; } parts[] = {
         { "the result and arguments", 0 }, { "the dirty globals", offsetof(Observed, dirty) }, { "the caller's temporary", offsetof(Observed, bystander) },
-        { "how it ended", offsetof(Observed, ending) }, { "guest memory", offsetof(Observed, memory) }, { "the CPU state", offsetof(Observed, state) },
+        { "how it ended", offsetof(Observed, ending) }, { "the CPU state", offsetof(Observed, state) }, { "guest memory", offsetof(Observed, memory) },
     };
     g_autofree char *shape = describe_call(helper, call);
     size_t at = 0, part = ARRAY_SIZE(parts) - 1;
@@ -109,7 +110,7 @@ static void report_difference(const Helper *helper, const Call *call)
     while (parts[part].offset > at) {
         part--;
     }
-    printf("%s: WRONG: %s differ at byte %zu: %016" PRIx64 " from the helper, %016" PRIx64 " inline\n    call: %s with", helper->emitter->name, parts[part].name,
+    printf("%s: WRONG: difference in %s at byte %zu: %016" PRIx64 " from the helper, %016" PRIx64 " inline\n    call: %s with", helper->emitter->name, parts[part].name,
            at - parts[part].offset, ldq_he_p((uint8_t *)&expected + at), ldq_he_p((uint8_t *)&actual + at), shape);
     for (int i = 1; i < helper->slot_count; i++) {
         printf(" t%d=%#" PRIx64, i, before.slots[i][0]);
@@ -132,7 +133,7 @@ static bool run_trial(const Helper *helper, const void *called, const void *inli
     if (expected.ending != RETURNED && went_cold && (helper->info->flags & TCG_CALL_NO_READ_GLOBALS)) {
         memcpy(actual.state, expected.state, sizeof(actual.state));
     }
-    return memcmp(&expected, &actual, sizeof(Observed)) == 0;
+    return memcmp(&expected, &actual, offsetof(Observed, memory) + memory_bytes) == 0;
 }
 
 static int verify_helper(Helper *helper)
@@ -158,6 +159,7 @@ static int verify_helper(Helper *helper)
         }
 
         const void *called = build_block(helper, &call, false, &has_call), *inlined = build_block(helper, &call, true, &has_call);
+        memory_bytes = has_call || h2t_site.accesses_guest ? WINDOW_BYTES : 0;
         needs_no_call |= shapes == 1 && !has_call;
         for (int trial = 0; trial < options.trials; trial++) {
             if (!run_trial(helper, called, inlined, &exercised)) {
