@@ -224,7 +224,7 @@ static void
 print_scalar_op (struct printer *p, const struct value *v, const char *target)
 {
   const char *stem = op_info[v->op].stem, *type = suffix (v->kind);
-  const bool converts = v->op >= OP_EXTEND && v->op <= OP_CONCAT;
+  const bool converts = v->op >= OP_EXTEND && v->op <= OP_HIGH_HALF;
   const enum kind from = !converts ? v->kind : v->kind == KIND_I32 ? KIND_I64 : KIND_I32;
   const char *inputs = inputs_text (p, v, MAX_INPUTS, from), *first = inputs_text (p, v, 1, from);
 

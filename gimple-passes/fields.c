@@ -69,47 +69,46 @@ match_deposits (const struct value *v, const struct runs *runs, unsigned width)
   return kept < runs->count ? if_equal (base, v, width) : NULL;
 }
 
-/* Fields that fill the word need no masks, if they would need some otherwise.  */
+/* The top of one word below the bottom of another is an extract2.  */
 static struct value *
-match_tiling (const struct runs *runs, unsigned width)
+match_funnel (const struct runs *runs, unsigned width)
 {
-  unsigned next = 0, masked = 0;
+  const struct bit_run *low = &runs->at[0], *high = &runs->at[1];
 
-  for (const struct bit_run *run = runs->at; run < runs->at + runs->count; run++)
-    {
-      if (run->first != next)
-        return NULL;
-      next += run->len;
-      masked += !fits (unwrapped (run->value), run->len, false) || run->value->op == OP_EXTRACT;
-    }
-  if (next != width || width < 32 || (masked == 0 && runs->count > 2))
+  if (runs->count != 2 || width < 32 || low->first != 0 || high->first != low->len || low->len + high->len != width)
     return NULL;
-
-  struct value *tiled = runs->at[0].value;
-  for (unsigned i = 1; i < runs->count; i++)
-    tiled = deposit (tiled, &runs->at[i]);
-  return tiled;
+  return low->value->op == OP_EXTRACT && low->value->pos == high->len && high->len != 32 ? deposit (low->value, high) : NULL;
 }
 
-/* How many ops below V only move bits, counted up to LIMIT.  */
+enum { OPS_PER_RUN = 3 };
+
+/* Adds to SEEN the ops below V that only move bits, until it holds as many as the most runs could need.  */
+static void
+find_network (struct value *v, value_list *seen)
+{
+  if (!v || !is_copy (v) || seen->count > OPS_PER_RUN * MAX_RUNS)
+    return;
+  EACH (known, *seen)
+    if (*known == v)
+      return;
+  PUSH (*seen, v);
+  find_network (v->in[0], seen);
+  find_network (v->in[1], seen);
+}
+
 static unsigned
-network_size (const struct value *v, unsigned limit)
+network_size (struct value *v)
 {
-  unsigned size = 0;
+  value_list seen = { 0 };
 
-  if (v && v->bits && has (v->op, OP_PURE) && v->op != OP_SELECT && limit)
-    {
-      size = 1;
-      for (unsigned i = 0; i < 2 && size < limit; i++)
-        size += network_size (v->in[i], limit - size);
-    }
-  return size;
+  find_network (v, &seen);
+  return seen.count;
 }
 
+/* Inner values are rebuilt only as a whole op, since their users may merge them with more.  */
 static struct value *
-rebuild_copies (struct value *v)
+rebuild_copies (struct value *v, bool is_outermost)
 {
-  enum { OPS_PER_RUN = 3 };
   const bool is_signed = v->range.low < 0;
   const unsigned needed = is_signed ? signed_bits (v->range) : bit_length (v->range.high);
   const unsigned width = needed <= 16 ? 16 : needed <= 32 ? 32 : 64;
@@ -119,11 +118,11 @@ rebuild_copies (struct value *v)
     return NULL;
 
   struct value *better = match_permutation (v, &runs, width);
-  if (!better)
+  if (!better && is_outermost)
     better = match_deposits (v, &runs, width);
-  if (!better && v->op != OP_AND)
-    better = match_tiling (&runs, width);
-  if (!better && network_size (v, OPS_PER_RUN * runs.count + 1) > OPS_PER_RUN * runs.count)
+  if (!better && is_outermost && v->op != OP_AND)
+    better = match_funnel (&runs, width);
+  if (!better && is_outermost && network_size (join_runs (&runs)) <= network_size (v))
     better = join_runs (&runs);
   return better ? wrap (better, width, is_signed) : NULL;
 }
@@ -170,11 +169,12 @@ match_rotation (struct value *left, struct value *right)
 static struct value *
 rebuild (const struct value *old, const struct value *model, void *data)
 {
-  (void) data;
+  const bool *is_outermost = data;
+
   if (old->kind != KIND_NUMBER || is_early (old) || !(has (old->op, OP_MODULAR) || has (old->op, OP_FIELD)))
     return NULL;
 
-  struct value *v = build (*model), *better = rebuild_copies (v);
+  struct value *v = build (*model), *better = rebuild_copies (v, is_outermost[old->slot]);
   for (unsigned i = 0; i < 2 && !better && v->op == OP_OR; i++)
     better = match_rotation (v->in[i], v->in[!i]);
   return better ? better : v;
@@ -183,5 +183,7 @@ rebuild (const struct value *old, const struct value *model, void *data)
 void
 rebuild_fields (struct body *body)
 {
-  rewrite (body->effects, collect (body->effects), rebuild, NULL);
+  const value_list all = collect (body->effects);
+
+  rewrite (body->effects, all, rebuild, find_outermost_copies (all));
 }

@@ -172,28 +172,13 @@ lower_field (struct value *v, enum kind kind)
   return field_op (v->op, kind, as (a, kind), NULL, v->pos, len);
 }
 
-/* The low BITS of V at the top of a word.  Each field that was deposited there is shifted in by one op.  */
-static struct value *
-at_top (struct value *v, unsigned bits, enum kind kind)
-{
-  if (can_absorb (v, OP_DEPOSIT, kind) && v->pos && v->pos + v->len == bits)
-    return field_op (OP_EXTRACT2, kind, at_top (v->in[0], v->pos, kind), as (v->in[1], kind), v->len, 0);
-  if (is_early (v))
-    return with_constant (OP_SHL, v, bits_in (kind) - bits);
-  if (can_absorb (v, OP_EXTRACT, kind) && v->pos + bits == bits_in (kind) && v->len >= bits)
-    return as (v->in[0], kind);
-  return op2 (OP_SHL, kind, as (v, kind), constant (bits_in (kind) - bits));
-}
-
 static struct value *
 lower_deposit (struct value *v, enum kind kind)
 {
   struct value *into = v->in[0], *field = v->in[1];
 
-  if (v->pos == 32 && v->len == 32 && (is_early (into) || kind_of (into) == KIND_I32) && (is_early (field) || kind_of (field) == KIND_I32))
-    return op2 (OP_CONCAT, kind, as (into, KIND_I32), as (field, KIND_I32));
-  if (v->pos && v->pos + v->len == bits_in (kind))
-    return field_op (OP_EXTRACT2, kind, at_top (into, v->pos, kind), as (field, kind), v->len, 0);
+  if (v->pos + v->len == bits_in (kind) && can_absorb (into, OP_EXTRACT, kind) && into->pos == v->len && into->len >= v->pos)
+    return field_op (OP_EXTRACT2, kind, as (into->in[0], kind), as (field, kind), v->len, 0);
   return field_op (OP_DEPOSIT, kind, as (into, kind), as (field, kind), v->pos, v->len);
 }
 

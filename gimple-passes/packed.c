@@ -1,7 +1,7 @@
 /* Work on packed 8- and 16-bit lanes a word at a time.
 
    Needs:  bit tracking.
-   Gives:  one op for lanes that are each the same sum, difference or logic
+   Gives:  one op for lanes that are each the same sum, difference, average or logic
            of the same lanes of two words.
    Spoils: nothing.  */
 
@@ -25,6 +25,32 @@ gather_inputs (const struct runs *runs, unsigned side)
   return value_with_bits (&word);
 }
 
+/* Lanes of (a + b) >> 1 or (a + b + 1) >> 1, unsigned.  Halving the XOR keeps the carry inside each lane.  */
+static struct value *
+pack_averages (struct runs *runs, unsigned lane)
+{
+  unsigned rounded = 0;
+
+  for (struct bit_run *run = runs->at; run < runs->at + runs->count; run++)
+    {
+      const struct value *half = run->value;
+      struct value *sum = half->op == OP_EXTRACT && half->pos == 1 ? half->in[0] : NULL;
+      if (sum && sum->op == OP_ADD && equals (sum->in[1], 1))
+        sum = sum->in[0], rounded++;
+      if (!sum || sum->op != OP_ADD || !fits (sum->in[0], lane, false) || !fits (sum->in[1], lane, false))
+        return NULL;
+      run->value = sum;
+    }
+
+  struct value *a = gather_inputs (runs, 0), *b = gather_inputs (runs, 1);
+  if (!a || !b || rounded % runs->count)
+    return NULL;
+
+  const int64_t below_top = (int64_t) (UINT64_MAX / low_mask (lane) * low_mask (lane - 1));
+  struct value *half = with_constant (OP_AND, with_constant (OP_SHR, binary (OP_XOR, a, b), 1), below_top);
+  return binary (rounded ? OP_SUB : OP_ADD, binary (rounded ? OP_OR : OP_AND, a, b), half);
+}
+
 static struct value *
 pack (const struct value *v, unsigned width)
 {
@@ -35,11 +61,17 @@ pack (const struct value *v, unsigned width)
 
   const unsigned lane = runs.at[0].len;
   const enum op op = unwrapped (runs.at[0].value)->op;
-  if ((lane != 8 && lane != 16) || lane * runs.count != width || !has (op, OP_MODULAR) || op == OP_MUL)
+  bool is_same_op = has (op, OP_MODULAR) && op != OP_MUL;
+  if ((lane != 8 && lane != 16) || lane * runs.count != width)
     return NULL;
   for (const struct bit_run *run = runs.at; run < runs.at + runs.count; run++)
-    if (run->len != lane || unwrapped (run->value)->op != op || !equal_low_bits (run->value, unwrapped (run->value), lane))
-      return NULL;
+    {
+      if (run->len != lane)
+        return NULL;
+      is_same_op &= unwrapped (run->value)->op == op && equal_low_bits (run->value, unwrapped (run->value), lane);
+    }
+  if (!is_same_op)
+    return pack_averages (&runs, lane);
 
   struct value *a = gather_inputs (&runs, 0), *b = gather_inputs (&runs, 1);
   if (!a || !b)
@@ -52,8 +84,9 @@ pack (const struct value *v, unsigned width)
 static struct value *
 pack_word (const struct value *old, const struct value *model, void *data)
 {
-  (void) data;
-  if (old->kind != KIND_NUMBER || is_early (old) || (old->op != OP_OR && !has (old->op, OP_FIELD)))
+  const bool *is_outermost = data;
+
+  if (!is_outermost[old->slot] || is_early (old) || !is_copy (old))
     return NULL;
 
   struct value *v = build (*model);
@@ -66,5 +99,7 @@ pack_word (const struct value *old, const struct value *model, void *data)
 void
 pack_lanes (struct body *body)
 {
-  rewrite (body->effects, collect (body->effects), pack_word, NULL);
+  const value_list all = collect (body->effects);
+
+  rewrite (body->effects, all, pack_word, find_outermost_copies (all));
 }

@@ -36,6 +36,7 @@ enum code
   CODE_CLZ, CODE_CTZ, CODE_CLRSB, CODE_POPCOUNT, CODE_PARITY, CODE_FFS, CODE_BSWAP,
   /* Whether the exact result of two operands is outside the type of the third.  */
   CODE_ADD_OVERFLOWS, CODE_SUB_OVERFLOWS, CODE_MUL_OVERFLOWS,
+  CODE_IS_CONSTANT,
   CODE_EXPECT, /* value, its likely value */
   CODE_RETURN_ADDRESS,
   CODE_LOAD,       /* address, bytes */

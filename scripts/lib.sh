@@ -6,6 +6,18 @@ cache=${HELPER2TCG_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/helper2tcg}
 build=$(cd "$top" && realpath -m "${BUILD:-build}")
 export top cache build
 
+# The CPU models that between them enable a target's instructions; "default" is QEMU's choice.
+cpus_of() {
+    case $1 in
+        hexagon) echo v73 ;;
+        arm) echo max cortex-m55 pxa270 ;;
+        aarch64 | x86_64 | i386 | riscv*) echo max ;;
+        mipsel | mips) echo P5600 74Kf ;;
+        ppc64le) echo power10 e500mc ;;
+        *) echo default ;;
+    esac
+}
+
 say() { printf '== %s\n' "$*" >&2; }
 die() { printf '%s: %s\n' "${0##*/}" "$*" >&2; exit 1; }
 

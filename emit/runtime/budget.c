@@ -40,7 +40,7 @@ static int spill_bytes(const H2TSite *site)
            (integers > UNSPILLED_INTEGERS || site->has_label || site->accesses_guest ? integers * 8 : 0);
 }
 
-H2T_SHARED bool h2t_charge_budget(const H2TSite *site, const H2TEstimate *estimate)
+H2T_SHARED bool h2t_charge_budget(const H2TSite *site)
 {
     const TCGOp *start = site->last_op;
 
@@ -50,14 +50,14 @@ H2T_SHARED bool h2t_charge_budget(const H2TSite *site, const H2TEstimate *estima
 
     Budget after = start == budget.insn_start ? budget : (Budget){ .insn_start = start };
 
-    after.ops += estimate->ops;
-    after.foldable += estimate->foldable;
+    after.ops += site->estimate.ops;
+    after.foldable += site->estimate.foldable;
     after.spill_bytes += spill_bytes(site);
     if (after.ops > MAX_INSN_OPS || after.spill_bytes > MAX_INSN_SPILL_BYTES) {
         return false;
     }
     /* A site that adds no temporary and no constant is no worse than the call. */
-    if ((tcg_ctx->nb_temps > site->first_temp || estimate->foldable) && tcg_ctx->nb_temps + after.foldable > TCG_MAX_TEMPS - SPARE_TEMPS) {
+    if ((tcg_ctx->nb_temps > site->first_temp || site->estimate.foldable) && tcg_ctx->nb_temps + after.foldable > TCG_MAX_TEMPS - SPARE_TEMPS) {
         return false;
     }
     budget = after;

@@ -5,65 +5,66 @@
 /* In simple host instructions. */
 enum { CALL_COST = 12, GLOBALS_SYNC_COST = 4, COLD_PATH_COST = 8, LIKELY_COLD_PERCENT = 25 };
 
+typedef struct OpCost {
+    const char *prefix;
+    uint8_t cost, delay;
+    bool is_shift;
+} OpCost;
+
 /* By the start of an opcode's name, which changes less between QEMU's versions than its number. */
-static int cost_by_name(const char *name)
+static const OpCost *cost_of_opcode(TCGOpcode opcode)
 {
-    static const struct { const char *prefix; int cost; } costs[] = {
-        { "mov_", 0 }, { "discard", 0 }, { "call", 2 * CALL_COST }, { "div", 12 }, { "rem", 12 }, { "set_label", 4 }, { "brcond", 2 },
-        { "movcond", 2 }, { "setcond", 2 }, { "negsetcond", 2 }, { "extract2", 2 }, { "mulu2", 2 }, { "muls2", 2 }, { "clz", 2 },
-        { "cmpsel", 2 }, { "bitsel", 3 },
+    static const OpCost costs[] = {
+        { "movcond", 2, 2 }, { "mov", 0, 0 }, { "discard", 0, 0 }, { "call", 2 * CALL_COST, 8 }, { "div", 12, 8 }, { "rem", 12, 8 },
+        { "set_label", 4, 0 }, { "brcond", 2, 0 }, { "setcond", 2, 2 }, { "negsetcond", 2, 2 }, { "extract2", 3, 3 }, { "mulu2", 2, 4 },
+        { "muls2", 2, 4 }, { "mul_vec", 2, 0 }, { "mul", 1, 3 }, { "clz", 3, 4 }, { "ctz", 2, 2 }, { "cmpsel", 2, 0 }, { "bitsel", 3, 0 }, { "shl", 1, 1, true }, { "shr", 1, 1, true }, { "sar", 1, 1, true }, { "", 1, 1 },
     };
+    static __thread const OpCost *known[NB_OPS];
 
-    for (size_t i = 0; i < ARRAY_SIZE(costs); i++) {
-        if (g_str_has_prefix(name, costs[i].prefix)) {
-            return costs[i].cost;
-        }
+    for (const OpCost *row = costs; !known[opcode]; row++) {
+        known[opcode] = g_str_has_prefix(tcg_op_defs[opcode].name, row->prefix) ? row : NULL;
     }
-    return !g_str_equal(name, "mov");
-}
-
-static int cost_of_opcode(TCGOpcode opcode)
-{
-    static __thread uint8_t known[NB_OPS];
-
-    if (!known[opcode]) {
-        known[opcode] = 1 + cost_by_name(tcg_op_defs[opcode].name);
-    }
-    return known[opcode] - 1;
-}
-
-static bool is_known_value(const TCGTempSet *folded, TCGArg arg)
-{
-    return arg_temp(arg)->kind == TEMP_CONST || test_bit(temp_idx(arg_temp(arg)), folded->l);
+    return known[opcode];
 }
 
 /* TCG's optimiser will fold the ops that see only constant arguments. */
 H2T_SHARED H2TEstimate h2t_estimate(const H2TSite *site)
 {
+    enum { FOLDED = -1 };
+    int16_t ready[TCG_MAX_TEMPS]; /* the cycle when each temporary has its value */
     H2TEstimate estimate = { 0 };
-    TCGTempSet folded = { { 0 } };
 
+    memset(ready, 0, tcg_ctx->nb_temps * sizeof(ready[0]));
     for (const TCGOp *op = h2t_first_op(site); op; op = QTAILQ_NEXT(op, link)) {
         const TCGOpDef *def = &tcg_op_defs[op->opc];
+        const OpCost *cost = cost_of_opcode(op->opc);
         const int outputs = h2t_output_count(op);
-        bool folds = def->nb_iargs && outputs && !(def->flags & (TCG_OPF_SIDE_EFFECTS | TCG_OPF_VECTOR));
+        const bool is_vector = def->flags & TCG_OPF_VECTOR;
+        int start = def->nb_iargs && outputs && !is_vector && !(def->flags & TCG_OPF_SIDE_EFFECTS) ? FOLDED : 0;
 
-        for (int i = 0; folds && i < def->nb_iargs; i++) {
-            folds = is_known_value(&folded, op->args[outputs + i]);
+        for (int i = 0; i < def->nb_iargs; i++) {
+            TCGTemp *input = arg_temp(op->args[outputs + i]);
+
+            start = input->kind == TEMP_CONST ? start : MAX(start, ready[temp_idx(input)]);
         }
         for (int i = 0; i < outputs; i++) {
-            (folds ? set_bit : clear_bit)((long)temp_idx(arg_temp(op->args[i])), folded.l);
+            ready[temp_idx(arg_temp(op->args[i]))] = (int16_t)(start == FOLDED ? FOLDED : is_vector ? 0 : start + cost->delay);
         }
         estimate.ops++;
-        estimate.foldable += folds;
-        if (!folds) {
-            *(def->flags & TCG_OPF_VECTOR ? &estimate.vector_cost : &estimate.scalar_cost) += cost_of_opcode(op->opc);
+        if (start == FOLDED) {
+            estimate.foldable++;
+        } else if (is_vector) {
+            estimate.vector_cost += cost->cost;
+        } else {
+            estimate.scalar_cost += cost->cost;
+            estimate.shifts_by_register |= cost->is_shift && arg_temp(op->args[2])->kind != TEMP_CONST && ready[temp_idx(arg_temp(op->args[2]))] != FOLDED;
+            estimate.delay = MAX(estimate.delay, start + cost->delay);
         }
     }
     return estimate;
 }
 
-H2T_SHARED bool h2t_is_faster(const H2TSite *site, const H2TEstimate *estimate)
+H2T_SHARED bool h2t_is_faster(const H2TSite *site)
 {
     const unsigned flags = site->info->flags;
     const int syncs = flags & TCG_CALL_NO_READ_GLOBALS ? 0 : flags & TCG_CALL_NO_WRITE_GLOBALS ? 1 : 2;
@@ -72,5 +73,5 @@ H2T_SHARED bool h2t_is_faster(const H2TSite *site, const H2TEstimate *estimate)
     if (site->cold_percent >= LIKELY_COLD_PERCENT) {
         return false;
     }
-    return estimate->scalar_cost / 2 + estimate->vector_cost + (site->cold ? COLD_PATH_COST : 0) <= saved;
+    return site->estimate.scalar_cost / 2 + site->estimate.vector_cost + (site->cold ? COLD_PATH_COST : 0) <= saved;
 }

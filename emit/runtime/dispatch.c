@@ -95,15 +95,14 @@ static H2TOutcome check_site(H2TSite *site, int count)
 static H2TOutcome judge_ops(const H2TSite *site)
 {
     const H2TOutcome flags = h2t_check_flags(site);
-    const H2TEstimate estimate = h2t_estimate(site);
 
     if (flags != H2T_INLINED) {
         return flags;
     }
-    if (!h2t_settings.force && !h2t_is_faster(site, &estimate)) {
+    if (!h2t_settings.force && !h2t_is_faster(site)) {
         return H2T_COST;
     }
-    return h2t_charge_budget(site, &estimate) ? H2T_INLINED : H2T_BUDGET;
+    return h2t_charge_budget(site) ? H2T_INLINED : H2T_BUDGET;
 }
 
 static void try_site(H2TSite *site, int count)
@@ -114,6 +113,7 @@ static void try_site(H2TSite *site, int count)
     }
     h2t_emit_site(site);
     if (site->outcome == H2T_INLINED) {
+        site->estimate = h2t_estimate(site);
         site->outcome = judge_ops(site);
     }
     h2t_free_temps(site);

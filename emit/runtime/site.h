@@ -18,12 +18,20 @@ typedef struct H2TSettings {
     GPtrArray *only, *skip;
 } H2TSettings;
 
+/* What the ops of a site come to. */
+typedef struct H2TEstimate {
+    int ops, foldable, scalar_cost, vector_cost;
+    bool shifts_by_register;
+    int delay; /* in cycles, along the longest chain of scalar ops */
+} H2TEstimate;
+
 typedef struct H2TSite {
     const H2TEmitter *emitter;
     const TCGHelperInfo *info;
     TCGTemp *const *temps; /* the result, then the arguments */
     H2TArg args[1 + H2T_MAX_ARGS];
     H2TOutcome outcome;
+    H2TEstimate estimate;
 
     TCGOp *last_op; /* before the site */
     int first_temp;
@@ -43,11 +51,6 @@ typedef struct H2TSite {
     TCGTemp *own[H2T_MAX_TEMPS];
     struct { intptr_t from, to; } stored[H2T_MAX_STORED];
 } H2TSite;
-
-/* What the ops of a site come to. */
-typedef struct H2TEstimate {
-    int ops, foldable, scalar_cost, vector_cost;
-} H2TEstimate;
 
 extern __thread H2TSite h2t_site;
 extern H2TSettings h2t_settings;
@@ -85,10 +88,10 @@ H2TOutcome h2t_check_flags(const H2TSite *site);
 
 /* cost.c */
 H2TEstimate h2t_estimate(const H2TSite *site);
-bool h2t_is_faster(const H2TSite *site, const H2TEstimate *estimate);
+bool h2t_is_faster(const H2TSite *site);
 /* budget.c */
 void h2t_reset_budget(void);
-bool h2t_charge_budget(const H2TSite *site, const H2TEstimate *estimate);
+bool h2t_charge_budget(const H2TSite *site);
 
 /* vector.c */
 bool h2t_host_has(TCGOpcode opcode, unsigned vece);

@@ -128,14 +128,46 @@ static const Shift shift_left = { INDEX_op_shlv_vec, INDEX_op_shls_vec, tcg_gen_
 static const Shift shift_right = { INDEX_op_shrv_vec, INDEX_op_shrs_vec, tcg_gen_shrv_vec, tcg_gen_shrs_vec, tcg_gen_shri_vec };
 static const Shift shift_signed = { INDEX_op_sarv_vec, INDEX_op_sars_vec, tcg_gen_sarv_vec, tcg_gen_sars_vec, h2t_gen_sari_vec };
 
-/* Without the op, shift by each power of two in the lanes whose count has that bit. */
-static void gen_shift_by_vector(const Shift *shift, unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec counts)
-{
-    if (h2t_host_has(shift->by_vector, vece)) {
-        shift->gen_by_vector(vece, r, a, counts);
-        return;
-    }
+static void gen_shift_by_vector(const Shift *shift, unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec counts);
 
+/* Shift the even and the odd lanes apart, each in the half of a wider lane that its bits leave from. */
+static void gen_shift_in_pairs(const Shift *shift, unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec counts)
+{
+    const int bits = 8 << vece;
+    const unsigned wide = vece + 1;
+    TCGv_vec even = scratch_vec(), odd = scratch_vec(), count = scratch_vec();
+    TCGv_vec low = h2t_constant_vec(wide, (int64_t)MAKE_64BIT_MASK(0, bits));
+
+    tcg_gen_and_vec(wide, count, counts, low);
+    tcg_gen_shli_vec(wide, even, a, bits);
+    gen_shift_by_vector(shift, wide, even, even, count);
+    tcg_gen_shri_vec(wide, even, even, bits);
+    tcg_gen_shri_vec(wide, count, counts, bits);
+    tcg_gen_andc_vec(wide, odd, a, low);
+    gen_shift_by_vector(shift, wide, odd, odd, count);
+    tcg_gen_andc_vec(wide, odd, odd, low);
+    tcg_gen_or_vec(wide, r, even, odd);
+    tcg_temp_free_vec(even);
+    tcg_temp_free_vec(odd);
+    tcg_temp_free_vec(count);
+}
+
+/* A signed shift of a negative number is the complement of an unsigned shift of its complement. */
+static void gen_signed_shift(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec counts)
+{
+    TCGv_vec sign = scratch_vec(), bits = scratch_vec();
+
+    tcg_gen_cmp_vec(TCG_COND_LT, vece, sign, a, h2t_constant_vec(vece, 0));
+    tcg_gen_xor_vec(vece, bits, a, sign);
+    tcg_gen_shrv_vec(vece, bits, bits, counts);
+    tcg_gen_xor_vec(vece, r, bits, sign);
+    tcg_temp_free_vec(sign);
+    tcg_temp_free_vec(bits);
+}
+
+/* Shift by each power of two in the lanes whose count has that bit. */
+static void gen_shift_by_steps(const Shift *shift, unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec counts)
+{
     TCGv_vec sum = scratch_vec(), moved = scratch_vec(), wanted = scratch_vec();
 
     tcg_gen_mov_vec(sum, a);
@@ -148,6 +180,19 @@ static void gen_shift_by_vector(const Shift *shift, unsigned vece, TCGv_vec r, T
     tcg_temp_free_vec(sum);
     tcg_temp_free_vec(moved);
     tcg_temp_free_vec(wanted);
+}
+
+static void gen_shift_by_vector(const Shift *shift, unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec counts)
+{
+    if (h2t_host_has(shift->by_vector, vece)) {
+        shift->gen_by_vector(vece, r, a, counts);
+    } else if (shift == &shift_signed && h2t_host_has(INDEX_op_shrv_vec, vece)) {
+        gen_signed_shift(vece, r, a, counts);
+    } else if (vece < MO_64 && h2t_host_has(shift->by_vector, vece + 1)) {
+        gen_shift_in_pairs(shift, vece, r, a, counts);
+    } else {
+        gen_shift_by_steps(shift, vece, r, a, counts);
+    }
 }
 
 static void gen_shift_by_scalar(const Shift *shift, unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_i32 count)

@@ -1,6 +1,6 @@
 /* Rules for comparisons.  Their constant, if any, ends up second.  */
 
-#include "gimple-passes/graph/value.h"
+#include "gimple-passes/graph/bits.h"
 
 /* V is 0 exactly where the result is.  */
 static struct value *
@@ -15,11 +15,37 @@ zero_tested (struct value *v)
   return NULL;
 }
 
+bool
+is_cut_from (const struct value *narrow, const struct value *x, struct range *whole)
+{
+  const bool is_signed = narrow->range.low < 0;
+  const unsigned bits = is_signed ? signed_bits (narrow->range) : bit_length (narrow->range.high);
+
+  *whole = range_of_bits (bits, is_signed);
+  return bits + !is_signed < 64 && equal_low_bits (narrow, x, bits);
+}
+
+/* Where X can leave NARROW's type on one side only, one comparison tells.  */
+static struct value *
+fold_overflow_test (enum op op, const struct value *narrow, struct value *x)
+{
+  struct range whole;
+
+  if (!is_cut_from (narrow, x, &whole))
+    return NULL;
+  if (x->range.low >= whole.low)
+    return with_constant (op == OP_EQ ? OP_LT : OP_GE, x, whole.high + 1);
+  return x->range.high <= whole.high ? with_constant (op == OP_EQ ? OP_GE : OP_LT, x, whole.low) : NULL;
+}
+
 static struct value *
 fold_equality (enum op op, struct value *a, struct value *b)
 {
   if (!is_constant (b))
-    return NULL;
+    {
+      struct value *test = fold_overflow_test (op, a, b);
+      return test ? test : fold_overflow_test (op, b, a);
+    }
 
   const uint64_t possible = ~a->range.zeros;
   if (is_power_of_two (possible) && (b->imm == 0 || (uint64_t) b->imm == possible))

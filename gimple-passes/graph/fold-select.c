@@ -49,15 +49,14 @@ struct interval
   int64_t low, high;
 };
 
-/* NARROW == X holds where X lies in NARROW's range, if that is a whole type and NARROW is X cut to it.  */
 static bool
-match_unchanged (struct value *narrow, struct value *x, struct interval *found)
+match_unchanged (const struct value *narrow, struct value *x, struct interval *found)
 {
-  const struct type type = common_type (narrow, narrow);
-  const struct range whole = range_of_bits (type.bits, type.is_signed);
+  struct range whole;
+  const bool matches = is_cut_from (narrow, x, &whole);
 
   *found = (struct interval){ x, whole.low, whole.high };
-  return type.bits < 64 && equal_low_bits (narrow, x, type.bits);
+  return matches;
 }
 
 /* HIGH == 0, where HIGH holds all the bits of X from some position up.  */
@@ -264,6 +263,12 @@ fold_select (struct value *c, struct value *t, struct value *f)
     simpler = fold_boolean (c, t, f);
   if (!simpler && c->op == OP_EQ && ((t == c->in[0] && f == c->in[1]) || (t == c->in[1] && f == c->in[0])))
     return f;
+  if (!simpler && c->op == OP_EQ && is_constant (t) && is_constant (c->in[1]))
+    {
+      /* The other arm may give that constant anyway.  */
+      const struct range given = range_given (assume_condition (NULL, c, true), f);
+      simpler = given.low == t->imm && given.high == t->imm ? f : NULL;
+    }
   /* x == 0 ? n : clz (x)  is one op.  */
   if (!simpler && c->op == OP_EQ && equals (c->in[1], 0) && (f->op == OP_CLZ || f->op == OP_CTZ) && is_constant (t)
       && equal_low_bits (f->in[0], c->in[0], f->len) && (fits (c->in[0], f->len, false) || fits (c->in[0], f->len, true)))

@@ -161,7 +161,7 @@ fold_logic (enum op op, struct value *a, struct value *b)
 {
   if (a == b)
     return op == OP_XOR ? constant (0) : a;
-  if (equals (b, op == OP_AND ? -1 : 0))
+  if (is_constant (b) && (op == OP_AND ? ~b->imm & ~a->range.zeros : op == OP_OR ? b->imm & ~a->range.ones : (uint64_t) b->imm) == 0)
     return a;
   if (op == OP_XOR)
     return equals (b, 1) && has (a->op, OP_COMPARISON) ? binary (inverse_comparison (a->op), a->in[0], a->in[1]) : NULL;

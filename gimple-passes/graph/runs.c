@@ -47,12 +47,42 @@ split_runs (const struct value *v, unsigned width, struct runs *runs)
   return true;
 }
 
+/* Balanced, so that the delay grows with the logarithm of the count.  */
+static struct value *
+join_some (const struct bit_run *first, unsigned count)
+{
+  if (count == 1)
+    return with_constant (OP_SHL, wrap (first->value, first->len, false), first->first);
+
+  struct value *low = join_some (first, count / 2);
+  return binary (OP_OR, low, join_some (first + count / 2, count - count / 2));
+}
+
 struct value *
 join_runs (const struct runs *runs)
 {
-  struct value *joined = constant ((int64_t) runs->ones);
+  return with_constant (OP_OR, join_some (runs->at, runs->count), (int64_t) runs->ones);
+}
 
-  for (const struct bit_run *run = runs->at; run < runs->at + runs->count; run++)
-    joined = binary (OP_OR, joined, with_constant (OP_SHL, wrap (run->value, run->len, false), run->first));
-  return joined;
+bool
+is_copy (const struct value *v)
+{
+  if (!v->bits || !has (v->op, OP_PURE) || v->op == OP_SELECT)
+    return false;
+  for (unsigned i = 0; i < 64; i++)
+    if (v->bits[i] / 64 == v->id)
+      return false;
+  return true;
+}
+
+bool *
+find_outermost_copies (value_list all)
+{
+  bool *is_outermost = NEW_ARRAY (bool, all.count);
+
+  EACH (user, all)
+    for (unsigned i = 0; i < MAX_INPUTS && !(i == 0 && is_copy (*user)); i++)
+      if ((*user)->in[i])
+        is_outermost[(*user)->in[i]->slot] = true;
+  return is_outermost;
 }

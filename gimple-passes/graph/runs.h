@@ -20,4 +20,9 @@ bool split_runs (const struct value *v, unsigned width, struct runs *runs);
 /* The runs put together again, by shifts and ORs.  */
 struct value *join_runs (const struct runs *runs);
 
+/* Whether V only moves or masks its inputs' bits.  */
+bool is_copy (const struct value *v);
+/* By slot, given ALL = collect (): whether a value has a user that does more than that.  */
+bool *find_outermost_copies (value_list all);
+
 #endif

@@ -182,6 +182,8 @@ struct value *load (struct value *base, int64_t offset, unsigned bits);
 struct value *unwrapped (struct value *v);
 enum op inverse_comparison (enum op op);
 
+/* Whether NARROW is X cut to a narrower type.  Then NARROW == X wherever X lies in *WHOLE.  */
+bool is_cut_from (const struct value *narrow, const struct value *x, struct range *whole);
 /* fold-compare.c and fold-select.c: NULL if no rule applies.  */
 struct value *fold_comparison (enum op op, struct value *a, struct value *b);
 struct value *fold_select (struct value *condition, struct value *if_true, struct value *if_false);

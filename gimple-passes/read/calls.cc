@@ -103,10 +103,13 @@ reader::read_builtin (gcall *call)
         return false;
       result = emit (CODE_RETURN_ADDRESS, returned, {});
       break;
-    /* "Not known" is always a right answer to these two.  */
-    case BUILT_IN_CONSTANT_P: case BUILT_IN_PREFETCH:
+    case BUILT_IN_CONSTANT_P:
+      result = type_of (TREE_TYPE (gimple_call_arg (call, 0))).bits ? emit (CODE_IS_CONSTANT, returned, { argument (0) }) : constant (0);
+      break;
+    case BUILT_IN_PREFETCH:
       result = constant (0);
       break;
+    /* "Not known" is always a right answer.  */
     case BUILT_IN_OBJECT_SIZE:
       result = constant (TREE_INT_CST_LOW (gimple_call_arg (call, 1)) < 2 ? -1 : 0);
       break;

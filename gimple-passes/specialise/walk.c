@@ -103,6 +103,8 @@ execute (struct state *state, const struct statement *statement, struct value **
 {
   switch (statement->code)
     {
+    case CODE_IS_CONSTANT:
+      return constant (is_constant (in[0]));
     case CODE_EXPECT:
       if (is_constant (in[1]))
         expect_condition (binary (OP_EQ, in[0], in[1]));

@@ -102,6 +102,9 @@ make_plan (void *data)
 
   struct value *v = generalise (&columns, values);
   plan->lane_ops = cost_of ((value_list){ values, 1 }, 1) * WORD / bytes;
+  /* C may skip the whole loop under such a condition.  */
+  if (v->op == OP_SELECT && !v->in[0]->index)
+    plan->lane_ops = 0;
   plan->store = new_effect ((struct value){ .op = OP_STORE, .kind = plan->on_vectors ? KIND_VECTOR : KIND_NUMBER, .imm = region->offset, .len = 8 * bytes,
                                             .in = { binary (OP_ADD, region->area.base, index), NULL, plan->on_vectors ? vectorise (v, 8 * bytes) : v } });
   plan->cost = cost_of ((value_list){ &plan->store, 1 }, plan->on_vectors ? (region->bytes + WIDEST_VECTOR - 1) / WIDEST_VECTOR : columns.count);

@@ -120,7 +120,7 @@ general_load (struct search *search, struct value **values)
   for (unsigned k = 0; k < columns->count; k++)
     {
       offsets[k] = values[k]->imm - within;
-      distinct += k * columns->bytes < WIDEST_VECTOR && (k == 0 || values[k] != values[k - 1]);
+      distinct += k * columns->bytes < WIDEST_VECTOR && (k == 0 || values[k]->imm != values[k - 1]->imm || values[k]->in[0] != values[k - 1]->in[0]);
     }
 
   struct value *base = binary (OP_ADD, general_input (search, values, ACCESS_BASE), by_index (columns, offsets, true));
@@ -129,9 +129,33 @@ general_load (struct search *search, struct value **values)
   return extract (whole, 8 * within, first->len, false);
 }
 
+/* Fields of neighbouring bytes, such as a predicate's bits, share a load as wide as a column.  */
 static struct value *
-general_field (struct search *search, struct value **values)
+from_wider_load (const struct columns *columns, struct value *field)
 {
+  const struct value *narrow = field->in[0];
+  struct value wide = *narrow, moved = *field;
+
+  if (columns->index->len || narrow->op != OP_LOAD || narrow->in[ACCESS_INDEX] || field->len >= 8 || alignment_of_base (narrow->in[ACCESS_BASE]) < columns->bytes)
+    return field;
+
+  const unsigned within = narrow->imm & (columns->bytes - 1);
+  if (8 * within + narrow->len > 8 * columns->bytes)
+    return field;
+  wide.imm -= within;
+  wide.len = 8 * columns->bytes;
+  moved.pos += 8 * within;
+  moved.in[0] = intern (&wide);
+  return intern (&moved);
+}
+
+static struct value *
+general_field (struct search *search, struct value **fields)
+{
+  struct value **values = NEW_ARRAY (struct value *, search->columns->count);
+  for (unsigned k = 0; k < search->columns->count; k++)
+    values[k] = from_wider_load (search->columns, fields[k]);
+
   const struct value *first = values[0];
   const bool is_signed = first->op == OP_SEXTRACT;
   int64_t *numbers = NEW_ARRAY (int64_t, search->columns->count);

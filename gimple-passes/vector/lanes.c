@@ -231,6 +231,15 @@ saturated (struct value *v, bool is_signed)
     return whole (v);
   if (both_fit (v, v))
     return is_signed ? op2 (OP_UMIN, whole (v), splat ((int64_t) low_mask (width - 1))) : op2 (OP_SMAX, whole (v), splat (0));
+
+  /* A number that is too large only at its top, and by little, fits once it is lowered by that much.  */
+  const struct range limits = range_of_bits (width, is_signed);
+  const int64_t excess = v->range.high > limits.high ? v->range.high - limits.high : 0;
+  if (width < 64 && excess > 0 && v->range.low >= limits.low + excess && (width > 16 || !adds))
+    {
+      struct value *lowered = op2 (OP_SUB, whole (v), splat (excess));
+      return op2 (OP_ADD, op2 (is_signed ? OP_SMIN : OP_UMIN, lowered, splat (limits.high - excess)), splat (excess));
+    }
   if (!adds && v->op != OP_SUB)
     cannot ();
   if (adds && fits (b, width, false) && !fits (b, width, true) && fits (a, width, true))

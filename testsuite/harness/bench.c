@@ -116,7 +116,6 @@ static bool find_call(const Helper *helper, Call *call)
 
 static int bench_helper(Helper *helper)
 {
-    const bool is_forced = h2t_settings.force;
     double called[ROUNDS], inlined[ROUNDS], ratios[ROUNDS];
     Call call;
 
@@ -126,9 +125,9 @@ static int bench_helper(Helper *helper)
         return 0;
     }
 
-    const H2TEstimate estimate = h2t_estimate(&h2t_site);
     const H2TSite site = h2t_site;
-    const bool is_default = is_forced || h2t_is_faster(&site, &estimate);
+    const H2TEstimate estimate = site.estimate;
+    const bool is_default = h2t_is_faster(&site);
     const void *ours = build_chain(helper, call, true, true), *stock = build_chain(helper, call, false, ours != NULL);
     ours = ours ? ours : build_chain(helper, call, true, false);
 
@@ -152,16 +151,16 @@ static int bench_helper(Helper *helper)
         ratios[round] = called[round] / inlined[round];
     }
     if (ours) {
-        printf("%s\t%s\t%s\t%.2f\t%.2f\t%.2f\t%d\t%d\t%" PRId64 "\t%d\t%d\n", helper->emitter->name, strchr(helper->emitter->signature, 'p') ? "vector" : "scalar",
-               is_default ? "inlined" : "call", median(ratios), median(called), median(inlined), estimate.scalar_cost, estimate.vector_cost, site.vector_work,
-               helper->info->flags, site.has_label);
+        printf("%s\t%s\t%s\t%.2f\t%.2f\t%.2f\t%d\t%d\t%d\t%" PRId64 "\t%d\t%d\t%d\n", helper->emitter->name, strchr(helper->emitter->signature, 'p') ? "vector" : "scalar",
+               is_default ? "inlined" : "call", median(ratios), median(called), median(inlined), estimate.scalar_cost, estimate.delay, estimate.vector_cost, site.vector_work,
+               helper->info->flags, site.has_label, estimate.shifts_by_register);
     }
     return 0;
 }
 
 int bench_all(void)
 {
-    puts("helper\tkind\tdefault\tratio\tcall_ns\tinline_ns\tscalar_cost\tvector_cost\tvector_work\tflags\tlabel");
+    puts("helper\tkind\tdefault\tratio\tcall_ns\tinline_ns\tscalar_cost\tdelay\tvector_cost\tvector_work\tflags\tlabel\tshifts");
     for (guint i = 0; i < helpers->len; i++) {
         isolated(bench_helper, helpers->pdata[i]);
     }
