@@ -38,6 +38,7 @@ run_passes (void *data)
       }
   assign_temps (job->body);
   dump_body (PASS_TEMPS, job->helper, job->body);
+  dump_body (PASS_LOCALS, job->helper, job->body);
 }
 
 /* Drops the versions that are refused; false if none is left.  */

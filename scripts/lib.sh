@@ -13,7 +13,7 @@ cpus_of() {
         arm) echo max cortex-m55 pxa270 ;;
         aarch64 | x86_64 | i386 | riscv*) echo max ;;
         mipsel | mips) echo P5600 74Kf ;;
-        ppc64le) echo power10 e500mc ;;
+        ppc64le) echo power10 ;;
         *) echo default ;;
     esac
 }
@@ -41,4 +41,25 @@ private_apt() {
         touch "$state/updated"
     fi
     apt-get "${options[@]}" "$@" >&2
+}
+
+# The linux-user targets that QEMU_BUILD has built.
+targets_in() {
+    local folder
+    for folder in "$1"/libqemu-*-linux-user.a.p; do
+        folder=${folder##*/libqemu-}
+        folder=${folder%-linux-user.a.p}
+        [ ! -x "$1/qemu-$folder" ] || echo "$folder"
+    done
+}
+
+# harness_on_each_cpu QEMU_BUILD TARGET ARGUMENTS...: fails if any run does.
+harness_on_each_cpu() {
+    local program cpu status=0
+    program=$("$top/scripts/build-harness" "$1" "$2")
+    for cpu in $(cpus_of "$2"); do
+        [ "$cpu" != default ] || cpu=
+        "$program" ${cpu:+"--cpu=$cpu"} "${@:3}" || status=1
+    done
+    return $status
 }

@@ -200,6 +200,7 @@ specialise_version (struct search *search, struct version *version, unsigned nes
     return succeeded;
 
   const number_list values = run.wanted_values;
+  const bool is_count = refusal->reason != REASON_TOO_LARGE;
   version->subject = run.wanted;
   fixed_parameters |= version->subject->needs;
   EACH (value, values)
@@ -213,6 +214,9 @@ specialise_version (struct search *search, struct version *version, unsigned nes
       else if (value == values.items || cause.reason != REASON_NEVER_RETURNS)
         *refusal = cause;
       version->subject->assumed = NULL;
+      /* If a loop's body is refused, the counts that skip the loop are no translation.  */
+      if (is_count && !choice->body && !choice->choices.count && cause.reason != REASON_TOO_LARGE && cause.reason != REASON_NEVER_RETURNS)
+        return false;
       if (search->runs > 2 * MAX_VERSIONS || (version->choices.count == 0 && is_size_in_bytes (version->subject)))
         break;
     }

@@ -43,8 +43,8 @@ static void overlap_operands(const Helper *helper, Call *call)
     const int one = (int)random_below(helper->slot_count), other = (int)random_below(helper->slot_count);
     const bool is_partial = options.own_state && random_below(3) == 0;
 
-    /* Register numbers overlap by being equal. */
-    if (signature[one] != signature[other] || !strchr("psu", signature[one])) {
+    /* Register numbers overlap by being equal, which a front end shows by itself. */
+    if (signature[one] != signature[other] || !strchr(helper->seen_count ? "p" : "psu", signature[one])) {
         return;
     }
     call->slots[one].number = call->slots[other].number;
@@ -58,16 +58,13 @@ void choose_call(const Helper *helper, Call *call, unsigned attempt)
     const char *signature = helper->emitter->signature;
     const int64_t area = operand_area() + (options.own_state ? 16 * random_below(16) : 0);
 
-    *call = (Call){ 0 };
-    for (int i = 1; i < helper->slot_count; i++) {
+    *call = helper->seen_count ? helper->seen[attempt % helper->seen_count] : (Call){ 0 };
+    for (int i = 1; !helper->seen_count && i < helper->slot_count; i++) {
         if (signature[i] == 'p') {
             call->slots[i].number = area + (int64_t)OPERAND_BYTES * (i % (OPERAND_COUNT - 1));
         } else if (strchr("sul", signature[i])) {
             call->slots[i] = (struct Slot){ PASS_CONSTANT, likely_constant() };
         }
-    }
-    if (helper->seen_count && attempt % 4 != 3) {
-        *call = helper->seen[attempt / 4 % helper->seen_count];
     }
     for (unsigned n = attempt ? random_below(2 * helper->slot_count) : 0; n > 0; n--) {
         overlap_operands(helper, call);
@@ -87,6 +84,9 @@ void gen_arguments(const Helper *helper, const Call *call, TCGTemp **temps, cons
             temps[i] = new_pointer(slot->number);
         } else if (slot->how == PASS_CONSTANT) {
             temps[i] = new_constant(h2t_type_of_letter(letter), slot->number);
+        } else if (slot->how == PASS_CONSTANT_IN_TEMP) {
+            temps[i] = new_temp(h2t_type_of_letter(letter));
+            gen_load(temps[i], &slot->number);
         } else if (slot->how != PASS_TEMP) {
             temps[i] = slot->how == PASS_GLOBAL ? &tcg_ctx->temps[slot->number] : temps[slot->number];
         } else {
@@ -140,7 +140,12 @@ void vary_call(const Helper *helper, Call *call, const GArray *globals)
         const int i = n % helper->slot_count, other = 1 + (int)random_below(MAX(n - 1, 1));
         struct Slot *slot = &call->slots[i];
 
-        if (!strchr("wdq", signature[i]) || (slot->how == PASS_CONSTANT && random_below(2))) {
+        if (!strchr("wdq", signature[i])) {
+            continue;
+        }
+        /* The helper may be undefined for other values than the front end's. */
+        if (slot->how == PASS_CONSTANT && helper->is_always_constant[i]) {
+            slot->how = random_below(2) ? PASS_CONSTANT : PASS_CONSTANT_IN_TEMP;
             continue;
         }
 
@@ -176,7 +181,7 @@ char *describe_call(const Helper *helper, const Call *call)
         g_string_append(text, i == 0 ? "" : i == 1 ? " = (" : ", ");
         if (letter == 'v' || letter == 'e') {
             g_string_append(text, letter == 'e' ? "env" : "void");
-        } else if (letter == 'p' || slot->how == PASS_CONSTANT) {
+        } else if (letter == 'p' || slot->how == PASS_CONSTANT || slot->how == PASS_CONSTANT_IN_TEMP) {
             g_string_append_printf(text, "%s%#" PRIx64, letter == 'p' ? "env+" : "", slot->number);
         } else if (slot->how == PASS_GLOBAL) {
             g_string_append(text, tcg_ctx->temps[slot->number].name);

@@ -55,6 +55,7 @@ static void note_site(const H2TSite *site)
         } else if (site->temps[i]->kind == TEMP_CONST) {
             call.slots[i] = (struct Slot){ PASS_CONSTANT, site->temps[i]->val };
         }
+        helper->is_always_constant[i] = call.slots[i].how == PASS_CONSTANT && (helper->is_always_constant[i] || !helper->accepted);
     }
     if (helper->accepted++ == 0) {
         memcpy(helper->encoding, current.bytes, INSN_BYTES);

@@ -8,11 +8,11 @@
 #include "cpu.h"
 #include "site.h"
 
-enum { MAX_SLOTS = 1 + H2T_MAX_ARGS, MAX_DIRTY = 4, MAX_SEEN = 8, INSN_BYTES = 16 };
+enum { MAX_SLOTS = 1 + H2T_MAX_ARGS, MAX_DIRTY = 4, MAX_SEEN = 24, INSN_BYTES = 16 };
 /* Whole pages, on every target. */
 enum { WINDOW_START = 0x10000, WINDOW_BYTES = 0x10000, CODE_START = 0x40000 };
 
-typedef enum Passing { PASS_TEMP, PASS_CONSTANT, PASS_GLOBAL, PASS_SAME_AS } Passing;
+typedef enum Passing { PASS_TEMP, PASS_CONSTANT, PASS_CONSTANT_IN_TEMP, PASS_GLOBAL, PASS_SAME_AS } Passing;
 
 /* The shape of a call.  Slot 0 is the result. */
 typedef struct Call {
@@ -29,8 +29,11 @@ typedef struct Helper {
     TCGHelperInfo *info;
     int slot_count;
 
+    bool avoids_cold_path;
+
     /* What the target's front end passes. */
     Call seen[MAX_SEEN];
+    bool is_always_constant[MAX_SLOTS];
     uint8_t encoding[INSN_BYTES];
     unsigned seen_count, sites, accepted;
     H2TOutcome decline;

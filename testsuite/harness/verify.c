@@ -7,12 +7,11 @@ typedef enum Verdict { NO_CALL_LEFT, CALL_ON_COLD_PATH, WRONG, NOT_EXERCISED, VE
 
 typedef struct Observed {
     uint64_t slots[MAX_SLOTS][2], dirty[MAX_DIRTY], bystander;
-    uint64_t ending, detail;
+    uint64_t ending, detail, went_cold;
     uint8_t state[sizeof(CPUArchState)], memory[WINDOW_BYTES];
 } Observed;
 
 static Observed before, outputs, expected, actual;
-static uint64_t went_cold;
 static size_t memory_bytes; /* 0 for a site that cannot reach guest memory, to save time */
 
 /* Marks the cold path, if the site has one. */
@@ -23,7 +22,10 @@ static bool mark_call(const Helper *helper)
     QTAILQ_FOREACH(op, &tcg_ctx->ops, link) {
         if (op->opc == INDEX_op_call && op->args[TCGOP_CALLO(op) + TCGOP_CALLI(op)] == (uintptr_t)helper->emitter->helper) {
             tcg_ctx->emit_before_op = op;
-            gen_store(new_constant(TCG_TYPE_I64, 1), &went_cold);
+            gen_store(new_constant(TCG_TYPE_I64, 1), &outputs.went_cold);
+            if (helper->avoids_cold_path) {
+                tcg_gen_exit_tb(NULL, 0);
+            }
             tcg_ctx->emit_before_op = NULL;
             return true;
         }
@@ -73,7 +75,6 @@ static void observe(const void *code, Observed *observed)
     memcpy(cpu_env(the_cpu), before.state, sizeof(before.state));
     memcpy(window, before.memory, memory_bytes);
     memset(&outputs, 0, offsetof(Observed, state));
-    went_cold = 0;
     outputs.ending = run_block(code, &outputs.detail);
     memcpy(observed, &outputs, offsetof(Observed, state));
     memcpy(observed->memory, window, memory_bytes);
@@ -122,15 +123,19 @@ static void report_difference(const Helper *helper, const Call *call)
 static bool run_trial(const Helper *helper, const void *called, const void *inlined, unsigned *exercised)
 {
     choose_inputs(helper);
+    observe(inlined, &actual);
+    if (actual.went_cold && helper->avoids_cold_path) {
+        return true;
+    }
     observe(called, &expected);
     if (expected.ending == CRASHED) {
         return true;
     }
-    observe(inlined, &actual);
-    *exercised += !went_cold && actual.ending == RETURNED;
+    expected.went_cold = actual.went_cold;
+    *exercised += !actual.went_cold && actual.ending == RETURNED;
 
     /* Such a helper leaves dirty globals unsaved when it raises an exception; the branch to it saves them. */
-    if (expected.ending != RETURNED && went_cold && (helper->info->flags & TCG_CALL_NO_READ_GLOBALS)) {
+    if (expected.ending != RETURNED && actual.went_cold && (helper->info->flags & TCG_CALL_NO_READ_GLOBALS)) {
         memcpy(actual.state, expected.state, sizeof(actual.state));
     }
     return memcmp(&expected, &actual, offsetof(Observed, memory) + memory_bytes) == 0;
@@ -187,6 +192,11 @@ int verify_all(void)
         Helper *helper = helpers->pdata[i];
         int verdict = isolated(verify_helper, helper);
 
+        /* On a random state, the helper's own cold path may write anywhere. */
+        if (verdict < 0) {
+            helper->avoids_cold_path = true;
+            verdict = isolated(verify_helper, helper);
+        }
         if (verdict < 0 || verdict >= VERDICTS) {
             printf("%s: WRONG: the check itself crashed or hung\n    repeat: %s '%s'\n", helper->emitter->name, options.command, helper->emitter->name);
             verdict = WRONG;

@@ -1,0 +1,58 @@
+/* Lane loops become one body over host vectors, with one load and one store for each.  */
+#include <stdint.h>
+#include <string.h>
+#include "state.h"
+
+#define LANES(COUNT) for (int i = 0; i < (COUNT); i++)
+#define CLAMP(X, LOW, HIGH) ((X) < (LOW) ? (LOW) : (X) > (HIGH) ? (HIGH) : (X))
+
+void helper_vec_add_sat (Vec *d, Vec *n, Vec *m) { LANES (64) d->h[i] = CLAMP (n->h[i] + m->h[i], INT16_MIN, INT16_MAX); }
+/* { dg-final { scan-ops vec_add_sat ld_vec ld_vec ssadd_vec st_vec } } */
+
+void helper_vec_sub_sat_words (Vec *d, Vec *n, Vec *m) { LANES (32) d->w[i] = CLAMP ((int64_t) n->w[i] - m->w[i], INT32_MIN, INT32_MAX); }
+/* { dg-final { scan-ops vec_sub_sat_words ld_vec ld_vec sssub_vec st_vec } } */
+
+void
+helper_vec_dot_sat (Vec *d, Vec *n, Vec *m)
+{
+  LANES (32)
+    {
+      const int64_t sum = (int64_t) (n->h[2 * i] * m->h[2 * i]) + n->h[2 * i + 1] * m->h[2 * i + 1];
+      d->w[i] = CLAMP (sum, INT32_MIN, INT32_MAX);
+    }
+}
+/* { dg-final { scan-tcg vec_dot_sat {mul_vec\(MO_32.*mul_vec\(MO_32} } } */
+/* { dg-final { scan-tcg-not vec_dot_sat {ld_vec.*ld_vec.*ld_vec|GATHER|_i64} } } */
+
+void
+helper_vec_unrolled (Vec *d, Vec *n, uint32_t k)
+{
+  d->uw[0] = n->uw[0] ^ k, d->uw[1] = n->uw[1] ^ k, d->uw[2] = n->uw[2] ^ k, d->uw[3] = n->uw[3] ^ k;
+}
+/* { dg-final { scan-ops vec_unrolled dup_i32_vec ld_vec xor_vec st_vec } } */
+
+void helper_vec_top_bytes (Vec *d, Vec *n) { LANES (16) d->ud[i] = n->ub[8 * i + 7] << 8 | n->ub[8 * i]; }
+void helper_vec_rounded (Vec *d, Vec *n, Vec *m) { LANES (64) d->h[i] = ((n->h[i] + 8) >> 4) + ((n->h[i] - m->h[i]) >> 1); }
+void helper_vec_shifts (Vec *d, Vec *n, Vec *m) { LANES (64) d->h[i] = (n->h[i] >> (m->h[i] & 31)) ^ (n->uh[i] >> (m->h[i] >> 8 & 15)); }
+void helper_vec_byte_shifts (Vec *d, Vec *n, uint32_t k) { LANES (128) d->b[i] = (n->b[i] >> (k & 7)) + (n->b[i] << (k >> 3 & 15)); }
+void helper_vec_long_shifts (Vec *d, Vec *n, Vec *m) { LANES (16) d->d[i] = (n->d[i] >> (m->d[i] & 63)) + (n->d[i] >> 9); }
+
+void helper_vec_predicated (Vec *d, Vec *n, Vec *q) { LANES (64) if (q->ub[i / 4] >> (i % 4 * 2) & 1) d->h[i] = n->h[i]; }
+/* { dg-final { scan-tcg vec_predicated {H2T_GATHER.*H2T_LANES|H2T_LANES.*H2T_GATHER} } } */
+
+/* The sizes that gvec's descriptor gives share one loop, and the tail's length stays open.  */
+void
+helper_vec_sized (void *vd, void *vn, uint32_t desc)
+{
+  const intptr_t most = (desc & 255) * 8 + 8, form = desc >> 8 & 3, size = form == 2 ? most : form * 8 + 8;
+  uint64_t *tail = vd + size;
+
+  for (intptr_t i = 0; i < size / 2; i++)
+    ((uint16_t *) vd)[i] = ((uint16_t *) vn)[i] * 3;
+  for (uintptr_t i = size; i < (uintptr_t) most; i += 8)
+    *tail++ = 0;
+}
+/* { dg-final { scan-ops vec_sized ld_vec mul_vec st_vec clear } } */
+/* { dg-final { scan-tcg vec_sized {case 64:.*i < size_0; i \+= step} } } */
+
+/* { dg-final { run-on-jit } } */
