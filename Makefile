@@ -10,7 +10,7 @@ CFLAGS ?= -O2 -g
 CXXFLAGS ?= $(CFLAGS)
 BUILD ?= build
 
-GCC_INCLUDE := $(shell $(CC) -print-file-name=plugin)/include
+GCC_INCLUDE := $(shell $(CC) -print-file-name=plugin 2> /dev/null)/include
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wundef -Wvla -Wwrite-strings -Wpointer-arith $(WERROR)
 COMMON_FLAGS := -iquote . -isystem $(GCC_INCLUDE) -fPIC -fvisibility=hidden $(WARNINGS)
 C_FLAGS := -std=gnu11 -D_GNU_SOURCE -DHAVE_DECL_BASENAME=1 $(COMMON_FLAGS) -Wmissing-prototypes -Wstrict-prototypes
@@ -21,7 +21,7 @@ WRAPPER_SOURCES := $(wildcard plugin/cc/*.c) plugin/outputs.c
 RUNTIME := $(patsubst emit/%,$(BUILD)/%,$(wildcard emit/runtime/*.[ch]))
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(1))
 
-.PHONY: all clean
+.PHONY: all setup demo check check-qemu verify report bench lint clean
 all: $(BUILD)/helper2tcg.so $(BUILD)/helper2tcg-cc $(RUNTIME)
 
 # The plugin takes libiberty from cc1, which exports it.
@@ -44,6 +44,27 @@ $(BUILD)/obj/%.cc.o: %.cc | $(GCC_INCLUDE)/gcc-plugin.h
 
 $(GCC_INCLUDE)/gcc-plugin.h:
 	$(error $(CC) has no plugin headers; `make setup` installs them on Debian)
+
+# The scripts take these from the environment.
+export BUILD CC
+export HELPER2TCG_CC ?= $(CC)
+OUR_QEMU = "$${QEMU_BUILD:-$$(scripts/build-qemu ours hexagon)}"
+
+setup:
+	@scripts/setup
+
+# The compiler itself may arrive with setup, so these build in a second make.
+demo check check-qemu verify report bench lint: $(filter setup,$(MAKECMDGOALS))
+	@$(MAKE) --no-print-directory -s -j$$(nproc) all
+	@$(command.$@)
+
+command.demo = scripts/demo
+command.check = scripts/check $(TESTS)
+command.check-qemu = scripts/check-qemu $(PARTS)
+command.verify = scripts/verify $(OUR_QEMU) $(TARGETS)
+command.report = scripts/report $${TSV:+--tsv} $${SITES:+--sites} $${LOG:+--log "$$LOG"} $(OUR_QEMU)
+command.bench = scripts/bench $(PARTS)
+command.lint = scripts/lint
 
 clean:
 	rm -rf $(BUILD)

@@ -198,7 +198,7 @@ offset_text (struct printer *p, const struct value *base, int64_t offset)
   if (is_constant (base))
     return arena_printf ("%" PRId64, base->imm + offset);
 
-  const char *text = base->op == OP_ADD ? expression (p, base) : operand (p, base);
+  const char *text = base->op == OP_ADD || offset == 0 ? expression (p, base) : operand (p, base);
   return offset ? arena_printf ("%s %c %lld", text, offset < 0 ? '-' : '+', llabs (offset)) : text;
 }
 

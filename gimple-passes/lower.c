@@ -58,12 +58,19 @@ is_field (const struct value *v)
   return v->op == OP_EXTRACT || v->op == OP_SEXTRACT;
 }
 
+static bool
+is_all_ones (const struct value *v, enum kind kind)
+{
+  return is_constant (v) && !(~v->imm & low_mask (bits_in (kind)));
+}
+
 /* V in the type KIND.  */
 static struct value *
 as (struct value *v, enum kind kind)
 {
+  /* An immediate is cut to the op's type anyway.  */
   if (is_early (v))
-    return v;
+    return kind == KIND_I32 && is_field (v) && v->pos == 0 && v->len >= 32 ? v->in[0] : v;
   if (kind_of (v) == kind)
     return natural (v);
   if (kind == KIND_I64)
@@ -145,9 +152,9 @@ lower_select (struct value *v, enum kind kind)
     return intern (&(struct value){ .op = OP_SELECT, .kind = kind, .in = { c, t, f } });
 
   struct test test = test_of (c, kind);
-  if (equals (f, -1) && equals (t, 0))
+  if (is_all_ones (f, kind) && equals (t, 0))
     test.condition = inverse_comparison (test.condition);
-  else if (!equals (t, -1) || !equals (f, 0))
+  else if (!is_all_ones (t, kind) || !equals (f, 0))
     return conditional (OP_MOVCOND, kind, test, t, f);
   return conditional (OP_NEGSETCOND, kind, test, NULL, NULL);
 }
@@ -177,7 +184,7 @@ lower_deposit (struct value *v, enum kind kind)
 {
   struct value *into = v->in[0], *field = v->in[1];
 
-  if (v->pos + v->len == bits_in (kind) && can_absorb (into, OP_EXTRACT, kind) && into->pos == v->len && into->len >= v->pos)
+  if (v->pos + v->len == bits_in (kind) && into->op == OP_EXTRACT && !is_early (into) && kind_of (into) == kind && into->pos == v->len && into->len >= v->pos)
     return field_op (OP_EXTRACT2, kind, as (into->in[0], kind), as (field, kind), v->len, 0);
   return field_op (OP_DEPOSIT, kind, as (into, kind), as (field, kind), v->pos, v->len);
 }
@@ -192,7 +199,7 @@ lower_shift (struct value *v, enum kind kind)
   if (v->op == OP_SHL && is_constant (count) && is_field (a) && !is_early (a) && a->pos == 0 && a->len + count->imm >= top && kind_of (a) == kind)
     a = a->in[0];
 
-  struct value *safe = as (count, kind);
+  struct value *safe = is_early (count) ? count : as (count, kind);
   if (!fits (count, bit_length (top - 1), false))
     safe = is_early (count) ? with_constant (OP_AND, count, top - 1) : op2 (OP_AND, kind, safe, constant (top - 1));
   return op2 (v->op == OP_SAR ? op_for (v, kind) : v->op, kind, as (a, kind), safe);
@@ -224,10 +231,10 @@ lower_division (struct value *v, enum kind kind)
 static struct value *
 lower_logic (struct value *v, enum kind kind)
 {
-  if (v->op == OP_XOR && is_constant (v->in[1]) && !(~v->in[1]->imm & low_mask (bits_in (kind))))
+  if (v->op == OP_XOR && is_all_ones (v->in[1], kind))
     return op2 (OP_NOT, kind, as (v->in[0], kind), NULL);
   for (unsigned i = 0; i < 2 && v->op != OP_XOR; i++)
-    if (can_absorb (v->in[i], OP_XOR, kind) && equals (v->in[i]->in[1], -1) && !is_early (v->in[!i]))
+    if (can_absorb (v->in[i], OP_XOR, kind) && is_all_ones (v->in[i]->in[1], kind) && !is_early (v->in[!i]))
       return op2 (v->op == OP_AND ? OP_ANDC : OP_ORC, kind, as (v->in[!i], kind), as (v->in[i]->in[0], kind));
   return op2 (v->op, kind, as (v->in[0], kind), as (v->in[1], kind));
 }

@@ -3,7 +3,10 @@
 #include "site.h"
 
 /* In simple host instructions. */
-enum { CALL_COST = 12, GLOBALS_SYNC_COST = 4, COLD_PATH_COST = 8, LIKELY_COLD_PERCENT = 25 };
+enum { CALL_COST = 12, MAX_SCALAR_COST = 20, SHORT_SHIFT_COST = 20, LABEL_COST = 0 };
+/* In cycles. */
+enum { CALL_DELAY = 7 };
+enum { LIKELY_COLD_PERCENT = 10 };
 
 typedef struct OpCost {
     const char *prefix;
@@ -64,14 +67,27 @@ H2T_SHARED H2TEstimate h2t_estimate(const H2TSite *site)
     return estimate;
 }
 
+/*
+ * A call hides behind a chain of ops that is longer than its own delay, and
+ * GCC's code for the chain is no worse than TCG's; so scalar code wins only if
+ * it is short and shallow.  Shifts by a register are the exception: C guards
+ * their counts with branches that are hard to predict.
+ */
+static bool is_scalar_code_faster(const H2TSite *site)
+{
+    const H2TEstimate *estimate = &site->estimate;
+
+    return estimate->scalar_cost + (site->has_label ? LABEL_COST : 0) <= MAX_SCALAR_COST &&
+           estimate->delay <= (estimate->shifts_by_register && estimate->scalar_cost <= SHORT_SHIFT_COST ? 2 * CALL_DELAY : CALL_DELAY);
+}
+
 H2T_SHARED bool h2t_is_faster(const H2TSite *site)
 {
-    const unsigned flags = site->info->flags;
-    const int syncs = flags & TCG_CALL_NO_READ_GLOBALS ? 0 : flags & TCG_CALL_NO_WRITE_GLOBALS ? 1 : 2;
-    const int64_t saved = CALL_COST + syncs * GLOBALS_SYNC_COST + site->vector_work / 2;
-
     if (site->cold_percent >= LIKELY_COLD_PERCENT) {
         return false;
     }
-    return site->estimate.scalar_cost / 2 + site->estimate.vector_cost + (site->cold ? COLD_PATH_COST : 0) <= saved;
+    if (site->estimate.vector_cost == 0) {
+        return is_scalar_code_faster(site);
+    }
+    return site->estimate.scalar_cost + site->estimate.vector_cost <= CALL_COST + site->vector_work / 2;
 }

@@ -173,6 +173,12 @@ record_bits (struct value *v)
 }
 
 bool
+is_next_bit (bit first, bit second)
+{
+  return second == first + 1 && ((first & MEMORY_BIT) || second % 64 != 0);
+}
+
+bool
 equal_low_bits (const struct value *a, const struct value *b, unsigned count)
 {
   if (a == b)

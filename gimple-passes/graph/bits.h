@@ -21,6 +21,7 @@ struct bits bits_of (const struct value *v);
 bool transfer_bits (const struct value *model, struct bits *result);
 /* The canonical value with these bits if they are one shifted field, else NULL.  */
 struct value *value_with_bits (const struct bits *bits);
+bool is_next_bit (bit first, bit second);
 bool equal_low_bits (const struct value *a, const struct value *b, unsigned count);
 /* A value whose bits from *POS are the COUNT that FIRST begins, or NULL.  */
 struct value *source_of_run (bit first, unsigned count, unsigned *pos);

@@ -117,10 +117,9 @@ match_clamp (struct interval in, struct value *inside, struct value *outside, un
   struct value *x = in.x, *kept = equal_low_bits (inside, x, bits) ? x : unwrapped (inside);
 
   /* The arm may have done the other half of the clamp already.  */
-  const bool is_half = kept->op == OP_SMIN ? x->range.high <= in.high : kept->op == OP_SMAX && x->range.low >= in.low;
-  if (kept != x
-      && !(is_half && kept->in[0] == x && is_constant (kept->in[1])
-           && kept->in[1]->imm >= in.low && kept->in[1]->imm <= in.high && equal_low_bits (inside, kept, bits)))
+  const bool is_half = (kept->op == OP_SMIN ? x->range.high <= in.high : kept->op == OP_SMAX && x->range.low >= in.low)
+                       && kept->in[0] == x && is_constant (kept->in[1]) && kept->in[1]->imm >= in.low && kept->in[1]->imm <= in.high;
+  if (!equal_low_bits (inside, kept, bits) || (kept != x && !is_half))
     return NULL;
   if (x->range.low < in.low && !saturates (outside, x, x->range.low, in.low - 1, bits, &in.low))
     return NULL;

@@ -8,7 +8,7 @@ run_end (const struct bits *bits, unsigned first, unsigned width, unsigned *dist
 {
   unsigned end = first + 1;
 
-  while (end < width && bits->at[end] == bits->at[end - 1] + 1)
+  while (end < width && is_next_bit (bits->at[end - 1], bits->at[end]))
     end++;
   *distinct = end - first;
   while (end < width && bits->at[end] == bits->at[end - 1])
@@ -36,7 +36,7 @@ split_runs (const struct value *v, unsigned width, struct runs *runs)
       if (!source || source == v || runs->count == MAX_RUNS)
         return false;
 
-      /* The names of two values' bits can be consecutive by chance, and a source may have copies of its own.  */
+      /* A source may have copies of its own.  */
       struct value *field = extract (source, pos, distinct, end - first > distinct);
       const struct bits check = bits_of (field);
       for (unsigned i = first; i < end; i++)

@@ -74,11 +74,15 @@ is_invariant (const struct function *function, const struct block *header, const
 static void
 replace (const struct function *function, struct block *header, const struct block *body)
 {
-  if (header->statements.count != 1 || header->edges.count != 2 || body->edges.count != 1 || body->phi_results.count != 0
+  if (header->statements.count == 0 || header->edges.count != 2 || body->edges.count != 1 || body->phi_results.count != 0
       || &function->blocks.items[header->edges.items[0].target] != body)
     return;
 
-  struct statement *test = &header->statements.items[0];
+  struct statement *test = &header->statements.items[header->statements.count - 1];
+  for (const struct statement *before = header->statements.items; before < test; before++)
+    if (before->code != CODE_CONVERT || !is_invariant (function, header, &before->operands[0]))
+      return;
+
   const struct statement *store = only_store (body);
   if (test->code != CODE_LT || !is_register (&header->test, test->result.index) || !store
       || store->operands[2].kind != OPERAND_CONSTANT || store->operands[2].constant[0] || store->operands[2].constant[1])

@@ -8,6 +8,8 @@
 
 /* Beyond this, calling the helper is the usual path.  */
 #define MAX_COLD_SHARE 0.5
+/* A loop's body is usual, whatever tests lead to it.  */
+#define MAX_COLD_SHARE_IN_LOOP 0.02
 
 void
 go_cold (struct path *paths, const struct value *last_test, bool leaves_by_exception, enum reason reason, const char *detail)
@@ -21,7 +23,7 @@ go_cold (struct path *paths, const struct value *last_test, bool leaves_by_excep
 void
 give_up (struct state *state, enum reason reason, const char *detail)
 {
-  if (path_probability (state->paths) > MAX_COLD_SHARE)
+  if (path_probability (state->paths) > (run.loop_depth ? MAX_COLD_SHARE_IN_LOOP : MAX_COLD_SHARE))
     refuse (reason, detail);
   go_cold (state->paths, NULL, false, reason, detail);
   state->paths = no_path;

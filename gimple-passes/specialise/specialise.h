@@ -50,7 +50,7 @@ typedef LIST (int64_t) number_list;
 struct run
 {
   const struct helper *helper;
-  unsigned pointer_parameters, statements, depth;
+  unsigned pointer_parameters, statements, depth, loop_depth;
   unsigned real_frames; /* of the calls in progress, those that GCC need not inline */
 
   LIST (struct cold_path) cold;

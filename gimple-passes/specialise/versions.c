@@ -10,7 +10,7 @@
 #include "gimple-passes/passes.h"
 #include "gimple-passes/specialise/specialise.h"
 
-enum { MAX_ENUMERATED = 33, MAX_NESTING = 3, MAX_SUBJECT_SPAN = 4096 };
+enum { MAX_ENUMERATED = 33, MAX_NESTING = 3, MAX_SUBJECT_SPAN = 4096, MAX_SUBJECT_DEPTH = 16 };
 
 struct run run;
 
@@ -167,6 +167,8 @@ require_constant (struct value *v, enum reason otherwise)
   if (!needs_only_arguments (v))
     refuse (otherwise, NULL);
   v = find_subject (v);
+  if (v->depth > MAX_SUBJECT_DEPTH)
+    refuse (otherwise, NULL);
 
   const bool is_few = range_span (v->range) <= MAX_ENUMERATED, is_size = is_size_in_bytes (v);
   const size_t count = is_few ? range_span (v->range) + 1 : is_size ? sizeof sizes / sizeof *sizes : sizeof counts / sizeof *counts;

@@ -323,11 +323,13 @@ run_blocks (struct frame *frame, unsigned from, unsigned to)
     {
       const struct block *block = frame->function->order.items[position];
       frame->undecided[position] = 0;
+      run.loop_depth += block->loop_end != 0;
       while (frame->waiting[position].count)
         {
           run_block (frame, block);
           run_blocks (frame, position + 1, block->loop_end);
         }
+      run.loop_depth -= block->loop_end != 0;
       position = block->loop_end ? block->loop_end : position + 1;
     }
 }

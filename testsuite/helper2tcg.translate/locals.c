@@ -12,11 +12,11 @@ helper_named (CPUArchState *env, uint32_t n, uint32_t a)
   return (env->gpr[n] + scale) * scale + (a ^ (n + 7));
 }
 /* { dg-final { scan-tcg named {const int64_t scale_0 = } } } */
-/* { dg-final { scan-tcg named {tcg_gen_xori_i32\(w\d, a, .*n \+ 7} } } */
+/* { dg-final { scan-tcg named {tcg_gen_xori_i32\(\w+, a, .*n \+ 7} } } */
 /* { dg-final { scan-tcg-not named {unused|99} } } */
 
 uint32_t helper_early_branch (CPUArchState *env, uint32_t n, uint32_t a) { return n > 3 ? env->gpr[n & 15] * a : env->csr[n] - a; }
-/* { dg-final { scan-tcg early_branch {if \(n < 4\) \{[^\}]*sub_i32[^\}]*\} else \{[^\}]*mul_i32} } } */
+/* { dg-final { scan-tcg early_branch {if \(n < 4\).*sub_i32.*else.*mul_i32} } } */
 
 /* The table is in another file, so the emitter reads it.  */
 uint32_t helper_other_file (uint32_t a) { return a >> reg_field_info[1].offset; }

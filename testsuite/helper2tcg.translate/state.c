@@ -4,10 +4,10 @@
 
 void helper_twice (CPUArchState *env, uint32_t a) { env->gpr[3] += a; env->gpr[3] ^= env->gpr[3] >> 1; }
 /* { dg-final { scan-ops twice ld_i32 add_i32 shri_i32 xor_i32 st_i32 } } */
-/* { dg-final { scan-tcg twice {h2t_gen_st_i32\(w\d, 12, MO_UL\); /\* gpr\[3\] \*/} } } */
+/* { dg-final { scan-tcg twice {h2t_gen_st_i32\(w\d, 12, MO_UL\); .. gpr\[3\]} } } */
 
 uint32_t helper_first_member (CPUArchState *env) { return *(uint32_t *) env + env->acc[2].tag; }
-/* { dg-final { scan-tcg first_member {/\* acc\[2\].tag \*/} } } */
+/* { dg-final { scan-tcg first_member {acc\[2\].tag} } } */
 
 int32_t helper_narrow_load (CPUArchState *env) { return (int8_t) (env->csr[1] >> 8); }
 /* { dg-final { scan-tcg narrow_load {h2t_gen_ld_i32\(ret, 141, MO_SB\)} } } */

@@ -6,7 +6,7 @@ uint32_t helper_chain (uint32_t a) { return ((a * 3 + 1) ^ 5) * 7; }
 /* { dg-final { scan-tcg-not chain {h2t_temp} } } */
 
 uint32_t helper_late_argument (uint32_t a, uint32_t b) { return ((a * 3 + 1) ^ 5) * b; }
-/* { dg-final { scan-tcg late_argument {muli_i32\(w0, a, 3\).*mul_i32\(ret, w0, b\)} } } */
+/* { dg-final { scan-tcg late_argument {muli_i32\(w0, a, 3\).*mul_i32\(ret, b, w0\)} } } */
 /* { dg-final { scan-tcg-not late_argument {w1} } } */
 
 /* An argument may be the global that is written.  */

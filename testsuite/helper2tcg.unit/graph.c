@@ -39,10 +39,27 @@ holds (struct range r, int64_t number)
 }
 
 static void
+print_value (const struct value *v, unsigned depth)
+{
+  if (has (v->op, OP_LEAF) || depth == 0)
+    printf (is_constant (v) ? " %" PRId64 : " x%" PRId64, is_constant (v) ? v->imm : (int64_t) v->id);
+  else
+    {
+      printf (" (%s:%u:%u", op_info[v->op].name, v->pos, v->len);
+      for (unsigned i = 0; i < MAX_INPUTS && v->in[i]; i++)
+        print_value (v->in[i], depth - 1);
+      putchar (')');
+    }
+}
+
+static void
 fail (const char *what, const struct value *model, const int64_t *in)
 {
-  if (failures++ < 10)
-    printf ("%s of %s pos=%u len=%u is wrong on %" PRId64 ", %" PRId64 ", %" PRId64 "\n", what, op_info[model->op].name, model->pos, model->len, in[0], in[1], in[2]);
+  if (failures++ >= 10)
+    return;
+  printf ("%s is wrong on %" PRId64 ", %" PRId64 ", %" PRId64 " for", what, in[0], in[1], in[2]);
+  print_value (model, 4);
+  putchar ('\n');
 }
 
 static unsigned
