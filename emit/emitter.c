@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-enum { MAX_EMITTER_LINES = 2 * MAX_PRINTED_OPS };
+/* Versions beyond this many lines are left out, the first aside.  */
+enum { MAX_EMITTER_LINES = 400 };
 
 /* How a value travels: see H2TEmitter.signature.  */
 struct passing
@@ -133,7 +134,7 @@ print_version (struct printer *p, const struct version *version)
   for (unsigned i = 0; i < count; i++)
     {
       const char *labels = "";
-      if (is_printed[i] || p->lines.count + texts[i].count > MAX_EMITTER_LINES)
+      if (is_printed[i] || (i > 0 && p->lines.count + texts[i].count > MAX_EMITTER_LINES))
         continue;
       for (unsigned j = i; j < count; j++)
         if (same_lines (texts[i], texts[j]))

@@ -124,7 +124,7 @@ print_guest_access (struct printer *p, const struct value *v, const char *target
 {
   const enum kind kind = target ? v->kind : stored_kind (v, v->in[GUEST_VALUE]);
   const char *address = input (p, v->in[GUEST_ADDRESS], v->span == 64 ? KIND_I64 : KIND_I32);
-  const char *mmu = equals (v->in[GUEST_MMU], -1) ? "H2T_DATA_MMU" : expression (p, v->in[GUEST_MMU]);
+  const char *mmu = equals (v->in[GUEST_MMU], INT64_MIN) ? "H2T_DATA_MMU" : expression (p, v->in[GUEST_MMU]);
   const char *how = v->pos == GUEST_FROM_MEMOPIDX ? arena_printf ("h2t_memopidx(%s, %s)", mmu, memop (v))
                                                    : arena_printf ("h2t_access(%s | MO_%cE, %s)", memop (v), v->pos == GUEST_BIG ? 'B' : 'L', mmu);
 
@@ -135,7 +135,12 @@ static void
 print_guard (struct printer *p, const struct value *v)
 {
   if (v->imm == DECLINE_OVERLAP)
-    line (p, "H2T_REQUIRE(H2T_OVERLAP, h2t_outside(%s, %s, %s));", expression (p, v->in[0]), size_text (p, v->in[1]->imm), size_text (p, v->in[2]->imm));
+    {
+      /* Rounded out to the size, the bounds are the same for all sizes.  */
+      const int64_t size = p->size_name ? p->size : 0, from = v->in[1]->imm, to = v->in[2]->imm;
+      line (p, "H2T_REQUIRE(H2T_OVERLAP, h2t_outside(%s, %s, %s));", expression (p, v->in[0]),
+            size_text (p, from < 0 && from > -size ? -size : from), size_text (p, to > 0 && to < size ? size : to));
+    }
   else
     line (p, "H2T_REQUIRE(H2T_COLD, !(%s));", expression (p, v->in[0]));
 }

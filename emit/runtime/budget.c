@@ -40,14 +40,17 @@ static int spill_bytes(const H2TSite *site)
            (integers > UNSPILLED_INTEGERS || site->has_label || site->accesses_guest ? integers * 8 : 0);
 }
 
+static const TCGOp *insn_start_of(const TCGOp *op)
+{
+    while (op && op->opc != INDEX_op_insn_start) {
+        op = QTAILQ_PREV(op, link);
+    }
+    return op;
+}
+
 H2T_SHARED bool h2t_charge_budget(const H2TSite *site)
 {
-    const TCGOp *start = site->last_op;
-
-    while (start && start->opc != INDEX_op_insn_start) {
-        start = QTAILQ_PREV(start, link);
-    }
-
+    const TCGOp *start = insn_start_of(site->last_op);
     Budget after = start == budget.insn_start ? budget : (Budget){ .insn_start = start };
 
     after.ops += site->estimate.ops;
@@ -56,8 +59,8 @@ H2T_SHARED bool h2t_charge_budget(const H2TSite *site)
     if (after.ops > MAX_INSN_OPS || after.spill_bytes > MAX_INSN_SPILL_BYTES) {
         return false;
     }
-    /* A site that adds no temporary and no constant is no worse than the call. */
-    if ((tcg_ctx->nb_temps > site->first_temp || site->estimate.foldable) && tcg_ctx->nb_temps + after.foldable > TCG_MAX_TEMPS - SPARE_TEMPS) {
+    /* Later in a block, QEMU starts again with fewer instructions when the temporaries run out. */
+    if (tcg_ctx->nb_temps + after.foldable > TCG_MAX_TEMPS - SPARE_TEMPS && !(start && insn_start_of(QTAILQ_PREV(start, link)))) {
         return false;
     }
     budget = after;

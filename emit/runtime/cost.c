@@ -2,16 +2,15 @@
 #include "qemu/osdep.h"
 #include "site.h"
 
-/* In simple host instructions. */
-enum { CALL_COST = 12, MAX_SCALAR_COST = 20, SHORT_SHIFT_COST = 20, LABEL_COST = 0 };
-/* In cycles. */
-enum { CALL_DELAY = 7 };
-enum { LIKELY_COLD_PERCENT = 10 };
+/* Costs are in simple host instructions, and delays in cycles. */
+enum { CALL_COST = 12, LOAD_DELAY = 4, LIKELY_COLD_PERCENT = 10 };
+
+typedef enum Trait { PLAIN, SHIFT, SLOW_IN_C, LOAD } Trait;
 
 typedef struct OpCost {
     const char *prefix;
     uint8_t cost, delay;
-    bool is_shift;
+    Trait trait;
 } OpCost;
 
 /* By the start of an opcode's name, which changes less between QEMU's versions than its number. */
@@ -20,7 +19,7 @@ static const OpCost *cost_of_opcode(TCGOpcode opcode)
     static const OpCost costs[] = {
         { "movcond", 2, 2 }, { "mov", 0, 0 }, { "discard", 0, 0 }, { "call", 2 * CALL_COST, 8 }, { "div", 12, 8 }, { "rem", 12, 8 },
         { "set_label", 4, 0 }, { "brcond", 2, 0 }, { "setcond", 2, 2 }, { "negsetcond", 2, 2 }, { "extract2", 3, 3 }, { "mulu2", 2, 4 },
-        { "muls2", 2, 4 }, { "mul_vec", 2, 0 }, { "mul", 1, 3 }, { "clz", 3, 4 }, { "ctz", 2, 2 }, { "cmpsel", 2, 0 }, { "bitsel", 3, 0 }, { "shl", 1, 1, true }, { "shr", 1, 1, true }, { "sar", 1, 1, true }, { "", 1, 1 },
+        { "muls2", 2, 4 }, { "mul_vec", 2, 0 }, { "mul", 1, 3 }, { "clz", 3, 4 }, { "ctz", 2, 2 }, { "cmpsel", 2, 0 }, { "bitsel", 3, 0 }, { "shl", 1, 1, SHIFT }, { "shr", 1, 1, SHIFT }, { "sar", 1, 1, SHIFT }, { "ctpop", 1, 1, SLOW_IN_C }, { "ld", 1, 1, LOAD }, { "", 1, 1 },
     };
     static __thread const OpCost *known[NB_OPS];
 
@@ -50,6 +49,8 @@ H2T_SHARED H2TEstimate h2t_estimate(const H2TSite *site)
 
             start = input->kind == TEMP_CONST ? start : MAX(start, ready[temp_idx(input)]);
         }
+        /* A load from env can start early; one from a computed address cannot. */
+        start += cost->trait == LOAD && start > 0 ? LOAD_DELAY - cost->delay : 0;
         for (int i = 0; i < outputs; i++) {
             ready[temp_idx(arg_temp(op->args[i]))] = (int16_t)(start == FOLDED ? FOLDED : is_vector ? 0 : start + cost->delay);
         }
@@ -60,7 +61,7 @@ H2T_SHARED H2TEstimate h2t_estimate(const H2TSite *site)
             estimate.vector_cost += cost->cost;
         } else {
             estimate.scalar_cost += cost->cost;
-            estimate.shifts_by_register |= cost->is_shift && arg_temp(op->args[2])->kind != TEMP_CONST && ready[temp_idx(arg_temp(op->args[2]))] != FOLDED;
+            estimate.is_slow_in_c |= cost->trait == SLOW_IN_C || (cost->trait == SHIFT && arg_temp(op->args[2])->kind != TEMP_CONST && ready[temp_idx(arg_temp(op->args[2]))] != FOLDED);
             estimate.delay = MAX(estimate.delay, start + cost->delay);
         }
     }
@@ -70,15 +71,19 @@ H2T_SHARED H2TEstimate h2t_estimate(const H2TSite *site)
 /*
  * A call hides behind a chain of ops that is longer than its own delay, and
  * GCC's code for the chain is no worse than TCG's; so scalar code wins only if
- * it is short and shallow.  Shifts by a register are the exception: C guards
- * their counts with branches that are hard to predict.
+ * it is short and shallow.  It may be longer where C does worse: a shift by a
+ * register needs branches round its count, a population count is a library
+ * call, and the globals that a helper writes go through memory.
  */
 static bool is_scalar_code_faster(const H2TSite *site)
 {
+    static const struct { int cost, delay; } plain[] = { { 20, 7 }, { 10, 9 } }, slow_in_c = { 20, 14 }, with_globals[] = { { 30, 7 }, { 18, 12 } };
     const H2TEstimate *estimate = &site->estimate;
 
-    return estimate->scalar_cost + (site->has_label ? LABEL_COST : 0) <= MAX_SCALAR_COST &&
-           estimate->delay <= (estimate->shifts_by_register && estimate->scalar_cost <= SHORT_SHIFT_COST ? 2 * CALL_DELAY : CALL_DELAY);
+#define IS_WITHIN(LIMIT) (estimate->scalar_cost <= (LIMIT).cost && estimate->delay <= (LIMIT).delay)
+    return IS_WITHIN(plain[0]) || IS_WITHIN(plain[1]) || (estimate->is_slow_in_c && IS_WITHIN(slow_in_c)) ||
+           (site->writes_globals && !site->has_label && (IS_WITHIN(with_globals[0]) || IS_WITHIN(with_globals[1])));
+#undef IS_WITHIN
 }
 
 H2T_SHARED bool h2t_is_faster(const H2TSite *site)

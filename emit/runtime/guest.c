@@ -4,7 +4,13 @@
 
 H2T_SHARED MemOpIdx h2t_access(MemOp op, int64_t mmu_index)
 {
-    return make_memop_idx(op | MO_UNALN, mmu_index == H2T_DATA_MMU ? 0 : mmu_index & 15);
+    enum { MMU_INDEXES = 16 };
+    const bool is_index = mmu_index >= 0 && mmu_index < MMU_INDEXES;
+
+    if (!is_index && mmu_index != H2T_DATA_MMU) {
+        h2t_decline(H2T_GUEST_ACCESS);
+    }
+    return make_memop_idx(op | MO_UNALN, is_index ? mmu_index : 0);
 }
 
 H2T_SHARED MemOpIdx h2t_memopidx(MemOpIdx given, MemOp size)

@@ -98,7 +98,7 @@ void h2t_gen_clear(intptr_t base, intptr_t from, intptr_t to);
 
 /* Guest memory. */
 
-enum { H2T_DATA_MMU = -1 };
+#define H2T_DATA_MMU INT64_MIN
 
 MemOpIdx h2t_access(MemOp op, int64_t mmu_index);
 MemOpIdx h2t_memopidx(MemOpIdx given, MemOp size);

@@ -21,7 +21,7 @@ typedef struct H2TSettings {
 /* What the ops of a site come to. */
 typedef struct H2TEstimate {
     int ops, foldable, scalar_cost, vector_cost;
-    bool shifts_by_register;
+    bool is_slow_in_c;
     int delay; /* in cycles, along the longest chain of scalar ops */
 } H2TEstimate;
 

@@ -196,6 +196,8 @@ reader::load (tree reference)
   if (is_shared (reference))
     return unsupported (REASON_VOLATILE, nullptr);
   const place from = locate (reference);
+  if (!from.field_bits && TREE_CODE (TREE_TYPE (reference)) == BOOLEAN_TYPE)
+    return emit (CODE_NE, of, { emit (CODE_LOAD, ADDRESS_TYPE, { from.address, constant (int_size_in_bytes (TREE_TYPE (reference))) }), constant (0) });
   if (!from.field_bits)
     return emit (CODE_LOAD, of, { from.address, constant (int_size_in_bytes (TREE_TYPE (reference))) });
 

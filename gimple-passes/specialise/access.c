@@ -200,7 +200,7 @@ resolve (struct state *state, const struct address *address, unsigned size, bool
   if (root->op == OP_SYMBOL && limit == 0 && place->count > 1)
     give_up (state, REASON_UNSUPPORTED, "an index into a table of unknown size");
   else if (!confine (place, size, root->op == OP_SYMBOL && limit == 0 ? INT32_MAX : limit))
-    give_up (state, REASON_UNSUPPORTED, "an access outside its object");
+    give_up (state, REASON_OUT_OF_BOUNDS, NULL);
   return state->paths != no_path;
 }
 

@@ -68,8 +68,8 @@ access_guest (struct state *state, const char *name, const struct statement *cal
   if (!parse_accessor (name, &accessor) || call->operand_count != CALL_VALUE + (unsigned) (accessor.is_store + accessor.has_index + accessor.unwinds))
     return false;
 
-  /* -1 stands for the index of data accesses.  */
-  struct value *index = accessor.has_index ? inputs[CALL_VALUE + accessor.is_store] : constant (-1);
+  /* INT64_MIN stands for the index of data accesses.  */
+  struct value *index = accessor.has_index ? inputs[CALL_VALUE + accessor.is_store] : constant (INT64_MIN);
   const char *obstacle = find_obstacle (&accessor, index, inputs[call->operand_count - 1]);
   if (obstacle)
     {

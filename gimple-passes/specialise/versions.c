@@ -161,7 +161,7 @@ void
 require_constant (struct value *v, enum reason otherwise)
 {
   /* The usual size comes first: if it is refused, so is the helper.  */
-  static const int64_t sizes[] = { 16, 8, 32, 64 }, counts[] = { 2, 0, 1, 3, 4, 5, 6, 7, 8, 16, 32 };
+  static const int64_t sizes[] = { 16, 64, 8, 32 }, counts[] = { 2, 0, 1, 3, 4, 5, 6, 7, 8, 16, 32 };
   number_list values = { 0 };
 
   if (!needs_only_arguments (v))
@@ -182,6 +182,20 @@ require_constant (struct value *v, enum reason otherwise)
   run.wanted = v;
   run.wanted_values = values;
   refuse (otherwise, NULL);
+}
+
+/* A loop that steps by more than the smallest size was not written for that size.  */
+static bool
+overshoots (const struct version *choice)
+{
+  int64_t stored = 0;
+
+  if (!choice->body || choice->value != 8)
+    return false;
+  EACH (effect, choice->body->effects)
+    if ((*effect)->op == OP_STORE && (*effect)->in[ACCESS_BASE]->op == OP_PARAMETER && (*effect)->imm >= 8 && !is_constant ((*effect)->in[STORE_VALUE]))
+      stored += (*effect)->len / 8;
+  return stored == 8;
 }
 
 struct search
@@ -212,12 +226,15 @@ specialise_version (struct search *search, struct version *version, unsigned nes
       choice->value = *value;
       version->subject->assumed = constant (*value);
       if (specialise_version (search, choice, nesting + 1, &cause))
-        PUSH (version->choices, choice);
+        {
+          if (!is_size_in_bytes (version->subject) || !overshoots (choice))
+            PUSH (version->choices, choice);
+        }
       else if (value == values.items || cause.reason != REASON_NEVER_RETURNS)
         *refusal = cause;
       version->subject->assumed = NULL;
       /* If a loop's body is refused, the counts that skip the loop are no translation.  */
-      if (is_count && !choice->body && !choice->choices.count && cause.reason != REASON_TOO_LARGE && cause.reason != REASON_NEVER_RETURNS)
+      if (is_count && !choice->body && !choice->choices.count && cause.reason != REASON_TOO_LARGE && cause.reason != REASON_NEVER_RETURNS && cause.reason != REASON_OUT_OF_BOUNDS)
         return false;
       if (search->runs > 2 * MAX_VERSIONS || (version->choices.count == 0 && is_size_in_bytes (version->subject)))
         break;

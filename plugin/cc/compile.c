@@ -48,7 +48,7 @@ static struct words
 side_compile (const struct command *command, const char *source, const char *object)
 {
   struct words words = command_with (command, 1 << ROLE_FLAG);
-  const char *const more[] = { "-c", "-O1", "-g0", "-w", "-fwrapv", "-fno-lto", "-fdiagnostics-color=never", "-iquote", beside_wrapper ("runtime"),
+  const char *const more[] = { "-c", "-Og", "-g0", "-w", "-fwrapv", "-fno-lto", "-fdiagnostics-color=never", "-iquote", beside_wrapper ("runtime"),
                                "-include", beside_wrapper ("runtime/runtime.c"), "-o", object, "-x", "c", source[0] == '-' ? concat ("./", source, NULL) : source, NULL };
 
   add_words (&words, (char *const *) more);

@@ -153,14 +153,14 @@ static int bench_helper(Helper *helper)
     if (ours) {
         printf("%s\t%s\t%s\t%.2f\t%.2f\t%.2f\t%d\t%d\t%d\t%" PRId64 "\t%d\t%d\t%d\n", helper->emitter->name, strchr(helper->emitter->signature, 'p') ? "vector" : "scalar",
                is_default ? "inlined" : "call", median(ratios), median(called), median(inlined), estimate.scalar_cost, estimate.delay, estimate.vector_cost, site.vector_work,
-               helper->info->flags, site.has_label, estimate.shifts_by_register);
+               helper->info->flags, site.writes_globals, estimate.is_slow_in_c);
     }
     return 0;
 }
 
 int bench_all(void)
 {
-    puts("helper\tkind\tdefault\tratio\tcall_ns\tinline_ns\tscalar_cost\tdelay\tvector_cost\tvector_work\tflags\tlabel\tshifts");
+    puts("helper\tkind\tdefault\tratio\tcall_ns\tinline_ns\tscalar_cost\tdelay\tvector_cost\tvector_work\tflags\twrites_globals\tslow_in_c");
     for (guint i = 0; i < helpers->len; i++) {
         isolated(bench_helper, helpers->pdata[i]);
     }

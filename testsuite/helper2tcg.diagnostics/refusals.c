@@ -53,5 +53,8 @@ unsigned helper_recurses (CPUArchState *env, unsigned a) { return env->pc & a ? 
 unsigned helper_long_loop (unsigned a) { for (unsigned i = 1; i; i++) a ^= i; return a; }
 /* { dg-final { scan-log {^long_loop: .*\[too-large\]$} } } */
 
+int helper_strays (int a) { int t[2] = { a, a }; int i = 2; return t[i]; }
+/* { dg-final { scan-log {^strays: .*\[out-of-bounds\]$} } } */
+
 int helper_fine (int a) { return a + 1; }
 /* { dg-final { scan-log {^fine: OK$} } } */
