@@ -16,8 +16,8 @@ enum { MAX_EXPRESSION_BYTES = 4000 };
 const char *
 number_text (int64_t number)
 {
-  if (number == INT64_MIN)
-    return "INT64_MIN";
+  if (number == INT64_MIN || number == INT64_MIN / 2)
+    return number == INT64_MIN ? "INT64_MIN" : "H2T_ZERO";
   if (number > -4096 && number < 4096)
     return arena_printf ("%" PRId64, number);
   return arena_printf ("%s0x%" PRIx64 "%s", number < 0 ? "-" : "", (uint64_t) llabs (number), llabs (number) > INT32_MAX ? "ll" : "");

@@ -165,6 +165,10 @@ print_effect (struct printer *p, const struct value *v)
         line (p, "h2t_gen_clear(%s, %s, %s);", base, size_text (p, v->imm), expression (p, v->in[1]));
         break;
       }
+    case OP_STORE_IF_ANY:
+      line (p, "h2t_gen_st_if_any(%s, %s, %s, %s, %s);%s", input (p, v->in[1], KIND_VECTOR), offset_text (p, v->in[ACCESS_BASE], v->imm), memop (v),
+            expression (p, v->in[STORE_VALUE]), v->pos ? "H2T_OR" : "H2T_SET", field_comment (p, v));
+      break;
     case OP_GUEST_STORE:
       print_guest_access (p, v, NULL);
       break;
@@ -221,7 +225,7 @@ print_vector_op (struct printer *p, const struct value *v, const char *target)
             v->lane, target, input (p, v->in[0], v->kind), is_number ? expression (p, count) : input (p, count, count->kind));
     }
   else
-    line (p, "%s_gen_%s_vec(%sMO_%u, %s%s);", v->op == OP_MUL || v->op == OP_SSADD || v->op == OP_SSSUB ? "h2t" : "tcg", stem, condition_text (v), v->lane, target,
+    line (p, "%s_gen_%s_vec(%sMO_%u, %s%s);", v->op == OP_MUL || v->op == OP_PERMUTE || v->op == OP_SSADD || v->op == OP_SSSUB ? "h2t" : "tcg", stem, condition_text (v), v->lane, target,
           inputs_text (p, v, MAX_INPUTS, v->kind));
 }
 

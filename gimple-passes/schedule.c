@@ -198,7 +198,8 @@ perform_loop (struct value **first, struct value **limit)
     prepare (*end++, placement_of (index)->inner[0]);
   add_step (STEP_FOR, index, NULL);
   for (struct value **store = first; store < end; store++)
-    compute ((*store)->in[STORE_VALUE], (*store)->in[STORE_VALUE]);
+    for (unsigned i = 0; i < MAX_INPUTS; i++)
+      compute ((*store)->in[i], (*store)->in[i]);
   for (struct value **store = first; store < end; store++)
     compute (*store, *store);
   add_step (STEP_END, index, NULL);
@@ -288,7 +289,7 @@ schedule (struct body *scheduled)
   struct value **limit = body->effects.items + body->effects.count;
   for (struct value **effect = body->effects.items; effect < limit;)
     {
-      const bool writes = (*effect)->op == OP_STORE || (*effect)->op == OP_CLEAR;
+      const bool writes = (*effect)->op == OP_STORE || (*effect)->op == OP_CLEAR || (*effect)->op == OP_STORE_IF_ANY;
       if (writes && !after_first_store)
         {
           compute_before_stores ();

@@ -20,10 +20,24 @@ typedef struct Budget {
 } Budget;
 
 static __thread Budget budget;
+static __thread bool has_scratch;
+static __thread intptr_t scratch_offset;
 
 H2T_SHARED void h2t_reset_budget(void)
 {
     budget = (Budget){ 0 };
+    has_scratch = false;
+}
+
+/* The register allocator hands out the frame from this offset on, and has not started yet. */
+H2T_SHARED intptr_t h2t_frame_scratch(void)
+{
+    if (!has_scratch) {
+        has_scratch = true;
+        scratch_offset = ROUND_UP(tcg_ctx->current_frame_offset, 16);
+        tcg_ctx->current_frame_offset = scratch_offset + H2T_MAX_VECTOR_BYTES;
+    }
+    return scratch_offset;
 }
 
 static int spill_bytes(const H2TSite *site)

@@ -7,7 +7,7 @@
 
 #include "qemu/memalign.h"
 
-#define UNWANTED INT64_MIN
+#define UNWANTED (INT64_MIN / 4)
 
 /* Generated code keeps pointing at these, so each is made once and never freed. */
 static const void *constant_row(const uint8_t *bytes)
@@ -56,7 +56,7 @@ H2T_SHARED void h2t_gen_lanes(unsigned vece, TCGv_vec to, const int64_t *numbers
 static bool find_pieces(const int64_t *sources, int size, int64_t *pieces)
 {
     for (int i = 0; i < h2t_site.vector_bytes; i++) {
-        const int64_t start = sources[i] - i % size;
+        const int64_t start = sources[i] == H2T_ZERO ? H2T_ZERO : sources[i] - i % size;
         int64_t *piece = &pieces[i / size];
 
         if (i % size == 0) {
@@ -73,6 +73,12 @@ static bool find_pieces(const int64_t *sources, int size, int64_t *pieces)
     return true;
 }
 
+/* For a mask of whole bytes.  On x86 this is two instructions, where bitsel is three. */
+static void gen_blend(TCGv_vec r, TCGv_vec mask, TCGv_vec if_set, TCGv_vec if_clear)
+{
+    tcg_gen_cmpsel_vec(TCG_COND_EQ, MO_8, r, mask, h2t_constant_vec(MO_8, 0), if_clear, if_set);
+}
+
 static void gen_broadcasts(TCGv_vec to, int size, int64_t *pieces)
 {
     TCGv_vec element = tcg_temp_new_vec(h2t_site.vector_type), spare = tcg_temp_new_vec(h2t_site.vector_type);
@@ -83,7 +89,7 @@ static void gen_broadcasts(TCGv_vec to, int size, int64_t *pieces)
         const int64_t offset = pieces[i];
         uint8_t mask[H2T_MAX_VECTOR_BYTES] = { 0 };
 
-        if (offset == UNWANTED || !h2t_may_read_memory(offset, size)) {
+        if (offset == UNWANTED || (offset != H2T_ZERO && !h2t_may_read_memory(offset, size))) {
             continue;
         }
         for (ptrdiff_t j = i; j < count; j++) {
@@ -92,9 +98,13 @@ static void gen_broadcasts(TCGv_vec to, int size, int64_t *pieces)
                 pieces[j] = UNWANTED;
             }
         }
-        tcg_gen_dup_mem_vec(ctz32(size), is_first ? to : element, tcg_env, offset);
+        if (offset == H2T_ZERO) {
+            tcg_gen_mov_vec(is_first ? to : element, h2t_constant_vec(MO_64, 0));
+        } else {
+            tcg_gen_dup_mem_vec(ctz32(size), is_first ? to : element, tcg_env, offset);
+        }
         if (!is_first) {
-            tcg_gen_bitsel_vec(MO_64, to, constant_bytes(spare, mask), element, to);
+            gen_blend(to, constant_bytes(spare, mask), element, to);
         }
         is_first = false;
     }
@@ -111,9 +121,9 @@ H2T_SHARED void h2t_gen_gather(unsigned vece, TCGv_vec to, MemOp size, const int
     for (int i = 0; i < bytes; i++) {
         const unsigned within = i & ((1 << vece) - 1);
 
-        sources[i] = within < memop_size(size) ? offsets[i >> vece] + within : UNWANTED;
+        sources[i] = within >= memop_size(size) ? UNWANTED : offsets[i >> vece] == H2T_ZERO ? H2T_ZERO : offsets[i >> vece] + within;
     }
-    if (find_pieces(sources, bytes, pieces)) {
+    if (find_pieces(sources, bytes, pieces) && pieces[0] != H2T_ZERO) {
         if (h2t_may_read_memory(pieces[0], bytes)) {
             tcg_gen_ld_vec(to, tcg_env, pieces[0]);
         }

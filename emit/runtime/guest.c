@@ -29,7 +29,7 @@ H2T_SHARED MemOpIdx h2t_memopidx(MemOpIdx given, MemOp size)
 static TCGTemp *guest_address(TCGTemp *address)
 {
     h2t_site.accesses_guest = true;
-    if (tcg_use_softmmu || (address->type == TCG_TYPE_I64 && tcg_ctx->addr_type != TCG_TYPE_I64)) {
+    if (!H2T_IS_USER_MODE || (address->type == TCG_TYPE_I64 && tcg_ctx->addr_type != TCG_TYPE_I64)) {
         h2t_decline(H2T_GUEST_ACCESS);
     }
     if (h2t_site.outcome != H2T_INLINED) {

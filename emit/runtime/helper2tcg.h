@@ -120,9 +120,18 @@ int h2t_vector_bytes(void);
 TCGv_vec h2t_constant_vec(unsigned vece, int64_t number);
 void h2t_gen_ld_vec(TCGv_vec to, intptr_t offset);
 void h2t_gen_st_vec(TCGv_vec from, intptr_t offset);
-/* The low bytes of each lane get the element of size @size at that lane's offset. */
+/* The low bytes of each lane get the element of size @size at that lane's offset, or zeros for H2T_ZERO. */
+#define H2T_ZERO (INT64_MIN / 2)
 void h2t_gen_gather(unsigned vece, TCGv_vec to, MemOp size, const int64_t *offsets);
 void h2t_gen_lanes(unsigned vece, TCGv_vec to, const int64_t *numbers);
+
+/* Each byte of @r is the byte that the low four bits of @index pick from its own 64-bit column of @low and @high. */
+void h2t_gen_permute_vec(unsigned vece, TCGv_vec r, TCGv_vec low, TCGv_vec high, TCGv_vec index);
+
+typedef enum H2TUpdate { H2T_SET, H2T_OR } H2TUpdate;
+
+/* Updates the state at @offset with @number if any bit of @lanes is set. */
+void h2t_gen_st_if_any(TCGv_vec lanes, intptr_t offset, MemOp size, int64_t number, H2TUpdate update);
 
 /* Evaluates EXPRESSION with `lane` at each lane's byte offset from FIRST. */
 #define H2T_BY_LANE(VECE, FIRST, EXPRESSION, USE) \

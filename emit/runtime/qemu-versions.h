@@ -12,6 +12,12 @@
 #error "helper2tcg needs a 64-bit little-endian host"
 #endif
 
+#ifdef CONFIG_USER_ONLY
+#define H2T_IS_USER_MODE true
+#else
+#define H2T_IS_USER_MODE false
+#endif
+
 #if H2T_QEMU_VERSION < 1001
 #define H2T_OP_ADD_PTR INDEX_op_add_i64
 #define H2T_OP_MOV_PTR INDEX_op_mov_i64

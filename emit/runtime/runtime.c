@@ -8,6 +8,7 @@
 #include "gather.c"
 #include "globals.c"
 #include "guest.c"
+#include "horizontal.c"
 #include "settings.c"
 #include "site.c"
 #include "state.c"

@@ -91,6 +91,8 @@ H2TEstimate h2t_estimate(const H2TSite *site);
 bool h2t_is_faster(const H2TSite *site);
 /* budget.c */
 void h2t_reset_budget(void);
+/* The offset in the block's spill frame of one host vector's room. */
+intptr_t h2t_frame_scratch(void);
 bool h2t_charge_budget(const H2TSite *site);
 
 /* vector.c */

@@ -221,7 +221,7 @@ check_switch (const struct frame *frame, const struct block *block, struct value
   const struct edge *last = &block->edges.items[block->edges.count - 1];
   number_list values = { 0 };
 
-  if (block->edges.count <= 2 || unwrapped (test)->op != OP_PARAMETER
+  if (block->edges.count <= 2 || unwrapped (test)->op != OP_PARAMETER || range_span (test->range) < block->edges.count
       || !(block->edges.count >= LARGE_SWITCH || frame->function->blocks.items[last->target].doomed))
     return;
   for (const struct edge *edge = block->edges.items; edge < last; edge++)

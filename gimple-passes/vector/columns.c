@@ -17,7 +17,7 @@
 #include <limits.h>
 #include <sys/param.h>
 
-enum { WORD = 8, SMALL_VECTOR = 16, WIDEST_VECTOR = 32 };
+enum { WORD = 8, SMALL_VECTOR = 16, WIDEST_VECTOR = 32, NARROWING_OPS = 16 };
 
 /* BYTES contiguous bytes of AREA, from OFFSET.  */
 struct region
@@ -32,9 +32,10 @@ struct plan
 {
   const struct region *region;
   unsigned column_bytes;
-  bool on_vectors;
+  bool on_vectors, narrows;
   struct value *store;
-  unsigned cost, lane_ops;
+  unsigned cost;
+  bool may_be_skipped;
 };
 
 struct plans
@@ -65,6 +66,8 @@ cost_of_op (const struct value *v)
     return !has (v->op, OP_LEAF);
 
   const bool is_shift = v->op == OP_SHL || v->op == OP_SHR || v->op == OP_SAR;
+  if (v->op == OP_PERMUTE)
+    return 50;
   if (v->op == OP_GATHER)
     return OPS_PER_SOURCE * (v->span - 1) + 1;
   if (is_shift && v->in[1]->kind == KIND_VECTOR)
@@ -87,6 +90,24 @@ cost_of (value_list roots, unsigned turns)
   return cost;
 }
 
+/* A result with half the width of its sources is computed in two parts at their width, one for each half of every word.  */
+static struct value *
+narrowing_store (const struct columns *columns, struct value **values)
+{
+  const struct columns wide = { columns->index, columns->count / 2, 2 * columns->bytes };
+  const unsigned per_word = WORD / wide.bytes;
+  struct value *parts[2];
+
+  for (unsigned part = 0; part < 2; part++)
+    {
+      struct value **lanes = NEW_ARRAY (struct value *, wide.count);
+      for (unsigned k = 0; k < wide.count; k++)
+        lanes[k] = values[(2 * (k / per_word) + part) * per_word + k % per_word];
+      parts[part] = generalise (&wide, lanes);
+    }
+  return vectorise_narrowing (parts[0], parts[1], 8 * wide.bytes);
+}
+
 static void
 make_plan (void *data)
 {
@@ -100,28 +121,51 @@ make_plan (void *data)
   for (unsigned k = 0; k < columns.count; k++)
     values[k] = column_value (region, (int64_t) k * bytes, bytes);
 
-  struct value *v = generalise (&columns, values);
-  plan->lane_ops = cost_of ((value_list){ values, 1 }, 1) * WORD / bytes;
+  struct value *v = plan->narrows ? NULL : generalise (&columns, values);
   /* C may skip the whole loop under such a condition.  */
-  if (v->op == OP_SELECT && !v->in[0]->index)
-    plan->lane_ops = 0;
+  plan->may_be_skipped = v && v->op == OP_SELECT && !v->in[0]->index && !is_early (v->in[0]);
+  if (plan->on_vectors)
+    v = plan->narrows ? narrowing_store (&columns, values) : vectorise (v, 8 * bytes);
   plan->store = new_effect ((struct value){ .op = OP_STORE, .kind = plan->on_vectors ? KIND_VECTOR : KIND_NUMBER, .imm = region->offset, .len = 8 * bytes,
-                                            .in = { binary (OP_ADD, region->area.base, index), NULL, plan->on_vectors ? vectorise (v, 8 * bytes) : v } });
-  plan->cost = cost_of ((value_list){ &plan->store, 1 }, plan->on_vectors ? (region->bytes + WIDEST_VECTOR - 1) / WIDEST_VECTOR : columns.count);
+                                            .in = { binary (OP_ADD, region->area.base, index), NULL, v } });
+  /* A wide load after narrow stores stalls, which counts against the scalar loop.  */
+  plan->cost = cost_of ((value_list){ &plan->store, 1 }, plan->on_vectors ? (region->bytes + WIDEST_VECTOR - 1) / WIDEST_VECTOR : 2 * columns.count);
 }
 
-static struct plan
-best_plan (const struct region *region, bool on_vectors)
+static unsigned
+narrowest_piece (const struct region *region)
 {
-  struct plan best = { .cost = UINT_MAX };
   unsigned narrowest = WORD;
-  struct refusal ignored;
 
   for (int64_t at = 0, n; at < region->bytes; at += n)
     {
       n = piece_size (region->memory, region->area, region->offset + at, region->bytes - at);
       narrowest = MIN (narrowest, n);
     }
+  return narrowest;
+}
+
+/* What the C code does for the first word: its ops and its stores.  */
+static unsigned
+ops_per_word (const struct region *region)
+{
+  value_list pieces = { 0 };
+
+  for (int64_t at = 0, n; at < WORD; at += n)
+    {
+      n = piece_size (region->memory, region->area, region->offset + at, WORD - at);
+      PUSH (pieces, read_memory (region->memory, region->area, region->offset + at, n));
+    }
+  return cost_of (pieces, 1) + pieces.count;
+}
+
+static struct plan
+best_plan (const struct region *region, bool on_vectors)
+{
+  struct plan best = { .cost = UINT_MAX };
+  const unsigned narrowest = narrowest_piece (region);
+  struct refusal ignored;
+
   for (unsigned bytes = narrowest; bytes <= WORD && 2 * bytes <= region->bytes; bytes *= 2)
     {
       struct plan plan = { .region = region, .column_bytes = bytes, .on_vectors = on_vectors };
@@ -130,6 +174,10 @@ best_plan (const struct region *region, bool on_vectors)
       else if (best.store && plan.store && plan.cost > best.cost + best.cost / 2)
         break;
     }
+
+  struct plan narrowing = { .region = region, .column_bytes = narrowest, .on_vectors = true, .narrows = true };
+  if (on_vectors && narrowest < WORD && best.cost > NARROWING_OPS * region->bytes / WIDEST_VECTOR && region->bytes >= 4 * narrowest && attempt (make_plan, &narrowing, &ignored) && narrowing.cost < best.cost)
+    return narrowing;
   return best;
 }
 
@@ -230,8 +278,9 @@ plan_region (struct plans *plans, const struct region *region, const struct body
 
 /* Loops of one length and step become one, and so share their loads.  */
 static void
-add_loops (value_list *effects, const struct plans *plans, struct body *body)
+add_loops (value_list *effects, struct plans *plans, struct body *body)
 {
+  value_list *flat = &plans->flat;
   unsigned vector_ops = 0;
 
   EACH (loop, plans->loops)
@@ -243,11 +292,13 @@ add_loops (value_list *effects, const struct plans *plans, struct body *body)
         if (other->store->index == loop->store->index)
           PUSH (*effects, other->store);
 
+      if (is_first && loop->on_vectors)
+        add_sticky_stores (effects, flat, loop->store->index);
       if (loop->on_vectors)
         {
           const unsigned bytes = loop->region->bytes;
           body->vector_bytes = !body->vector_bytes || body->vector_bytes == bytes ? bytes : 1U << trailing_zeros (body->vector_bytes | bytes);
-          vector_ops += loop->lane_ops * bytes;
+          vector_ops += loop->may_be_skipped ? 0 : ops_per_word (loop->region) * bytes;
         }
     }
   body->lane_ops = body->vector_bytes ? vector_ops / body->vector_bytes : 0;

@@ -102,31 +102,56 @@ alignment_of_base (struct value *base)
   return 1U << trailing_zeros (bits);
 }
 
-/* For vectors, lanes that are neighbours in memory should share one load, so take the widest that fits a column.  */
+/* How many different SIZE-byte words the first host vector's columns load from.  */
+static unsigned
+count_sources (const struct columns *columns, struct value **loads, unsigned size)
+{
+  unsigned distinct = 0;
+
+  for (unsigned k = 0; k < columns->count && k * columns->bytes < WIDEST_VECTOR; k++)
+    {
+      bool is_new = true;
+      for (unsigned j = 0; j < k; j++)
+        is_new &= loads[j]->in[ACCESS_BASE] != loads[k]->in[ACCESS_BASE] || (loads[j]->imm ^ loads[k]->imm) & -(int64_t) size;
+      distinct += is_new;
+    }
+  return distinct;
+}
+
+/* For vectors, neighbours in memory should share one load, so take the widest that fits a column.
+   Where hosts can shift each column by its own count, an element may lie anywhere in that word.  */
 static struct value *
 general_load (struct search *search, struct value **values)
 {
   const struct columns *columns = search->columns;
   const struct value *first = values[0];
-  int64_t *offsets = NEW_ARRAY (int64_t, columns->count);
-  unsigned size = columns->index->len || first->in[ACCESS_INDEX] ? 1 : columns->bytes, distinct = 0;
+  int64_t *offsets = NEW_ARRAY (int64_t, columns->count), *positions = NEW_ARRAY (int64_t, columns->count);
+  unsigned size = columns->index->len || first->in[ACCESS_INDEX] ? 1 : columns->bytes, congruent = size;
 
-  for (unsigned k = 0; k < columns->count; k++)
-    size = MIN (MIN (size, alignment_of_base (values[k]->in[ACCESS_BASE])), 1U << trailing_zeros ((values[k]->imm - first->imm) | 8));
-
-  unsigned within = first->imm & (size - 1);
-  if (8 * within + first->len > 8 * size)
-    size = first->len / 8, within = 0;
   for (unsigned k = 0; k < columns->count; k++)
     {
-      offsets[k] = values[k]->imm - within;
-      distinct += k * columns->bytes < WIDEST_VECTOR && (k == 0 || values[k]->imm != values[k - 1]->imm || values[k]->in[0] != values[k - 1]->in[0]);
+      size = MIN (size, alignment_of_base (values[k]->in[ACCESS_BASE]));
+      congruent = MIN (congruent, 1U << trailing_zeros ((values[k]->imm - first->imm) | 8));
     }
+  if (congruent < size && (columns->bytes < 4 || count_sources (columns, values, size) == count_sources (columns, values, congruent)))
+    size = congruent;
 
+  bool is_inside = true;
+  for (unsigned k = 0; k < columns->count; k++)
+    is_inside &= 8 * (values[k]->imm & (size - 1)) + first->len <= 8 * size;
+  for (unsigned k = 0; k < columns->count; k++)
+    {
+      positions[k] = is_inside ? 8 * (values[k]->imm & (size - 1)) : 0;
+      offsets[k] = values[k]->imm - positions[k] / 8;
+    }
+  size = is_inside ? size : first->len / 8U;
+
+  /* Lanes that are consecutive within words come from one load for each word.  */
+  const unsigned sources = count_sources (columns, values, size == columns->bytes && congruent >= size && values[1]->imm == first->imm + size ? 8 : size);
   struct value *base = binary (OP_ADD, general_input (search, values, ACCESS_BASE), by_index (columns, offsets, true));
   struct value *index = first->in[ACCESS_INDEX] ? general_input (search, values, ACCESS_INDEX) : NULL;
-  struct value *whole = intern (&(struct value){ .op = OP_LOAD, .len = 8 * size, .span = index ? first->span : distinct, .in = { base, index } });
-  return extract (whole, 8 * within, first->len, false);
+  struct value *whole = intern (&(struct value){ .op = OP_LOAD, .len = 8 * size, .span = index ? first->span : sources, .in = { base, index } });
+  return wrap (binary (OP_SAR, whole, by_index (columns, positions, false)), first->len, false);
 }
 
 /* Fields of neighbouring bytes, such as a predicate's bits, share a load as wide as a column.  */

@@ -17,6 +17,8 @@ struct lowered
   struct value *lanes;
 };
 
+#define ZERO_SOURCE (INT64_MIN / 2) /* H2T_ZERO in the runtime */
+
 static unsigned width;
 static LIST (struct lowered) done;
 
@@ -319,19 +321,76 @@ is_consecutive (struct value *offset)
   return found;
 }
 
+/* The offset that V is loaded from, if it is a load of BITS, a zero, or a translation-time choice among such.  */
 static struct value *
-loaded (struct value *v, unsigned wanted)
+source_offset (struct value *v, unsigned bits, unsigned *sources)
 {
-  if (v->in[ACCESS_INDEX])
-    cannot ();
+  if (equals (v, 0))
+    return constant (ZERO_SOURCE);
+  if (v->op == OP_LOAD && v->len == bits && !v->in[ACCESS_INDEX])
+    {
+      *sources = MAX (*sources, v->span);
+      return with_constant (OP_ADD, v->in[ACCESS_BASE], v->imm);
+    }
+  if (v->op != OP_SELECT || !is_early (v->in[0]))
+    return NULL;
 
-  struct value *offset = with_constant (OP_ADD, v->in[ACCESS_BASE], v->imm);
-  const unsigned bits = MIN (v->len, width);
+  struct value *if_true = source_offset (v->in[1], bits, sources), *if_false = source_offset (v->in[2], bits, sources);
+  return if_true && if_false ? choose (v->in[0], if_true, if_false) : NULL;
+}
+
+static struct value *
+gathered (struct value *offset, unsigned loaded_bits, unsigned sources, unsigned wanted)
+{
+  const unsigned bits = MIN (loaded_bits, width);
+
   if (bits == width && is_consecutive (offset))
     return vector ((struct value){ .op = OP_LOAD, .in = { offset } });
 
-  struct value *lanes = vector ((struct value){ .op = OP_GATHER, .len = bits, .span = MAX (v->span, 1), .in = { offset } });
+  struct value *lanes = vector ((struct value){ .op = OP_GATHER, .len = bits, .span = sources, .in = { offset } });
   return wanted > bits ? extend (lanes, bits, false) : lanes;
+}
+
+/* Each byte is picked from the 16 at OFFSET by a run-time index.  The runtime makes a tree of selects.  */
+static struct value *
+permuted (struct value *v)
+{
+  enum { TABLE_BYTES = 16 };
+  struct value *offset = with_constant (OP_ADD, v->in[ACCESS_BASE], v->imm), *words[2];
+
+  if (width != 8 || v->len != 8 || v->span != TABLE_BYTES - 1 || !v->index)
+    cannot ();
+  for (unsigned i = 0; i < 2; i++)
+    words[i] = vector ((struct value){ .op = OP_GATHER, .len = 8, .span = offset->index ? 2 : 1,
+                                       .in = { binary (OP_ADD, with_constant (OP_ADD, offset, 8 * i), wrap (v->index, 3, false)) } });
+  return vector ((struct value){ .op = OP_PERMUTE, .in = { words[0], words[1], low (v->in[ACCESS_INDEX], 4) } });
+}
+
+static struct value *
+loaded (struct value *v, unsigned wanted)
+{
+  unsigned sources = 1;
+
+  if (v->in[ACCESS_INDEX])
+    return permuted (v);
+
+  struct value *offset = source_offset (v, v->len, &sources);
+  return gathered (offset, v->len, sources, wanted);
+}
+
+static struct value *
+selected (struct value *v, unsigned wanted)
+{
+  unsigned sources = 1;
+  struct value *offset = source_offset (v, width, &sources);
+
+  if (offset)
+    return gathered (offset, width, sources, wanted);
+
+  struct value *t = low (v->in[1], wanted), *f = low (v->in[2], wanted);
+  if (is_early (v->in[0]) && !v->in[0]->index)
+    return vector ((struct value){ .op = OP_SELECT, .in = { v->in[0], t, f } });
+  return select_lanes (mask (v->in[0]), t, f);
 }
 
 static struct value *
@@ -382,11 +441,7 @@ lower_lanes (struct value *v, unsigned wanted)
         return v->in[1]->imm >= wanted ? splat (0) : shift (OP_SHL, low (v->in[0], wanted - v->in[1]->imm), v->in[1]->imm);
       /* fall through */
     case OP_SHR: case OP_SAR: return variable_shift (v, wanted);
-    case OP_SELECT:
-      {
-        struct value *where = mask (v->in[0]), *t = low (v->in[1], wanted);
-        return select_lanes (where, t, low (v->in[2], wanted));
-      }
+    case OP_SELECT: return selected (v, wanted);
     case OP_ABS:
       if (fits (v->in[0], width, true))
         return op2 (OP_ABS, whole (v->in[0]), NULL);
@@ -414,10 +469,48 @@ low (struct value *v, unsigned wanted)
   return lanes;
 }
 
-struct value *
-vectorise (struct value *v, unsigned bits)
+static void
+start (unsigned bits)
 {
   width = bits;
   done.count = 0;
+}
+
+struct value *
+vectorise (struct value *v, unsigned bits)
+{
+  start (bits);
   return whole (v);
+}
+
+struct value *
+vectorise_condition (struct value *condition, unsigned bits)
+{
+  start (bits);
+  return mask (condition);
+}
+
+/* Halves each lane of V and moves the results together, to the low or the high half of each 64 bits.  */
+static struct value *
+squeezed (struct value *v, unsigned bits, bool is_high)
+{
+  start (bits);
+
+  struct value *lanes = is_high ? shift (OP_SHL, low (v, bits / 2), bits / 2) : whole (wrap (v, bits / 2, false));
+  for (width = 2 * bits; width <= 64; width *= 2)
+    {
+      lanes = op2 (OP_OR, lanes, shift (is_high ? OP_SHL : OP_SHR, lanes, width / 4));
+      if (width < 64)
+        lanes = op2 (OP_AND, lanes, splat ((int64_t) (low_mask (width / 2) << (is_high ? width / 2 : 0))));
+    }
+  width = 64;
+  return lanes;
+}
+
+struct value *
+vectorise_narrowing (struct value *low_lanes, struct value *high_lanes, unsigned bits)
+{
+  struct value *bottom = squeezed (low_lanes, bits, false), *top = squeezed (high_lanes, bits, true);
+
+  return vector ((struct value){ .op = OP_BITSEL, .in = { splat (UINT32_MAX), bottom, top } });
 }

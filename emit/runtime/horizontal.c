@@ -1,0 +1,85 @@
+/* Vector operations across lanes, which TCG lacks. */
+#include "qemu/osdep.h"
+#include "site.h"
+
+enum { PERMUTE_BITS = 4, ROTATION_BITS = 3 };
+
+/* Picks among the words' rotations by the tests from @bit down, and last between the two words. */
+static void gen_choice(TCGv_vec r, const TCGv_vec *words, const TCGv_vec *tests, int bit)
+{
+    if (bit < 0) {
+        tcg_gen_cmpsel_vec(TCG_COND_EQ, MO_8, r, tests[ROTATION_BITS], h2t_constant_vec(MO_8, 0), words[0], words[1]);
+        return;
+    }
+
+    TCGv_vec other = tcg_temp_new_vec(h2t_site.vector_type), turned[2];
+
+    gen_choice(r, words, tests, bit - 1);
+    for (int i = 0; i < 2; i++) {
+        turned[i] = tcg_temp_new_vec(h2t_site.vector_type);
+        tcg_gen_shri_vec(MO_64, other, words[i], 8 << bit);
+        tcg_gen_shli_vec(MO_64, turned[i], words[i], 64 - (8 << bit));
+        tcg_gen_or_vec(MO_64, turned[i], turned[i], other);
+    }
+    gen_choice(other, turned, tests, bit - 1);
+    tcg_gen_cmpsel_vec(TCG_COND_EQ, MO_8, r, tests[bit], h2t_constant_vec(MO_8, 0), r, other);
+    tcg_temp_free_vec(turned[0]);
+    tcg_temp_free_vec(turned[1]);
+    tcg_temp_free_vec(other);
+}
+
+/* Byte n of a column finds its source in a word rotated by index - n bytes. */
+H2T_SHARED void h2t_gen_permute_vec(unsigned vece, TCGv_vec r, TCGv_vec low, TCGv_vec high, TCGv_vec index)
+{
+    TCGv_vec tests[PERMUTE_BITS], picked = tcg_temp_new_vec(h2t_site.vector_type);
+
+    tcg_gen_sub_vec(vece, picked, index, h2t_constant_vec(MO_64, 0x0706050403020100));
+    for (int bit = 0; bit < PERMUTE_BITS; bit++) {
+        tests[bit] = tcg_temp_new_vec(h2t_site.vector_type);
+        tcg_gen_and_vec(vece, tests[bit], bit < ROTATION_BITS ? picked : index, h2t_constant_vec(MO_8, 1 << bit));
+    }
+    gen_choice(picked, (TCGv_vec[]){ low, high }, tests, ROTATION_BITS - 1);
+    tcg_gen_mov_vec(r, picked);
+    tcg_temp_free_vec(picked);
+    for (int bit = 0; bit < PERMUTE_BITS; bit++) {
+        tcg_temp_free_vec(tests[bit]);
+    }
+}
+
+/* No op moves a vector to an integer, so this goes through the block's frame. */
+static void gen_any_bit(TCGv_i64 any, TCGv_vec lanes)
+{
+    TCGv_ptr frame = temp_tcgv_ptr(tcg_ctx->frame_temp);
+    TCGv_i64 word = tcg_temp_ebb_new_i64();
+    const intptr_t scratch = h2t_frame_scratch();
+
+    tcg_gen_st_vec(lanes, frame, scratch);
+    tcg_gen_ld_i64(any, frame, scratch);
+    for (int at = 8; at < h2t_site.vector_bytes; at += 8) {
+        tcg_gen_ld_i64(word, frame, scratch + at);
+        tcg_gen_or_i64(any, any, word);
+    }
+    tcg_temp_free_i64(word);
+}
+
+H2T_SHARED void h2t_gen_st_if_any(TCGv_vec lanes, intptr_t offset, MemOp size, int64_t number, H2TUpdate update)
+{
+    TCGv_i64 any = tcg_temp_ebb_new_i64(), old = tcg_temp_ebb_new_i64(), updated = tcg_temp_ebb_new_i64();
+    const int stored_count = h2t_site.stored_count;
+
+    gen_any_bit(any, lanes);
+    /* This load is meant to see what the vector before stored. */
+    h2t_site.stored_count = 0;
+    h2t_gen_ld_i64(old, offset, size);
+    h2t_site.stored_count = stored_count;
+    if (update == H2T_OR) {
+        tcg_gen_ori_i64(updated, old, number);
+    } else {
+        tcg_gen_movi_i64(updated, number);
+    }
+    tcg_gen_movcond_i64(TCG_COND_NE, old, any, tcg_constant_i64(0), updated, old);
+    h2t_gen_st_i64(old, offset, size);
+    tcg_temp_free_i64(any);
+    tcg_temp_free_i64(old);
+    tcg_temp_free_i64(updated);
+}
