@@ -5,7 +5,10 @@
 #include <string.h>
 
 /* Versions beyond this many lines are left out, the first aside.  */
-enum { MAX_EMITTER_LINES = 400 };
+enum
+{
+  MAX_EMITTER_LINES = 400
+};
 
 /* How a value travels: see H2TEmitter.signature.  */
 struct passing
@@ -30,17 +33,22 @@ passing_of (const struct parameter *parameter, bool is_fixed)
       return (struct passing){ 'q', "TCGv_i128", "i128" };
     }
   if (is_fixed)
-    return (struct passing){ (char) (type.bits > 32 ? 'l' : type.bits == 32 && type.is_signed ? 's' : 'u'), "int64_t", "number" };
+    return (struct passing){ (char)(type.bits > 32                      ? 'l'
+                                    : type.bits == 32 && type.is_signed ? 's'
+                                                                        : 'u'),
+                             "int64_t", "number" };
   if (type.bits > 32)
     return (struct passing){ 'd', "TCGv_i64", "i64" };
-  return type.bits ? (struct passing){ 'w', "TCGv_i32", "i32" } : (struct passing){ 'v', NULL, NULL };
+  return type.bits ? (struct passing){ 'w', "TCGv_i32", "i32" }
+                   : (struct passing){ 'v', NULL, NULL };
 }
 
 /* The result is number 0.  */
 static struct passing
 passing_at (const struct function *function, unsigned i)
 {
-  return i ? passing_of (&function->parameters.items[i - 1], fixed_parameters >> (i - 1) & 1) : passing_of (&function->result, false);
+  return i ? passing_of (&function->parameters.items[i - 1], fixed_parameters >> (i - 1) & 1)
+           : passing_of (&function->result, false);
 }
 
 const char *
@@ -60,7 +68,8 @@ thunk_arguments (const struct function *function)
 
   for (unsigned i = 0; i <= function->parameters.count; i++)
     if (passing_at (function, i).type)
-      text = arena_printf ("%s%sargs[%u].%s", text, *text ? ", " : "", i, passing_at (function, i).member);
+      text = arena_printf ("%s%sargs[%u].%s", text, *text ? ", " : "", i,
+                           passing_at (function, i).member);
   return text;
 }
 
@@ -72,7 +81,8 @@ print_prototype (const struct printer *p)
 
   for (unsigned i = 0; i <= function->parameters.count; i++)
     if (passing_at (function, i).type)
-      text = arena_printf ("%s%s%s %s", text, *text ? ", " : "", passing_at (function, i).type, i ? p->parameter_names[i - 1] : "ret");
+      text = arena_printf ("%s%s%s %s", text, *text ? ", " : "", passing_at (function, i).type,
+                           i ? p->parameter_names[i - 1] : "ret");
   return arena_printf ("void emit_%s(%s)", p->helper->name, *text ? text : "void");
 }
 
@@ -120,7 +130,10 @@ print_version (struct printer *p, const struct version *version)
   if (subject->op != OP_PARAMETER)
     {
       const char *text = name;
-      name = arena_printf ("%s_%u", is_plain_identifier (subject->name) && subject->name[0] != '_' ? subject->name : "c", p->local_count++);
+      name = arena_printf (
+          "%s_%u",
+          is_plain_identifier (subject->name) && subject->name[0] != '_' ? subject->name : "c",
+          p->local_count++);
       line (p, "const int64_t %s = %s;", name, text);
     }
 
@@ -140,7 +153,8 @@ print_version (struct printer *p, const struct version *version)
         if (same_lines (texts[i], texts[j]))
           {
             is_printed[j] = true;
-            labels = arena_printf ("%scase %s: ", labels, number_text (version->choices.items[j]->value));
+            labels = arena_printf ("%scase %s: ", labels,
+                                   number_text (version->choices.items[j]->value));
           }
       line (p, "%s{", labels);
       EACH (text, texts[i])

@@ -11,7 +11,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_EXPRESSION_BYTES = 4000 };
+enum
+{
+  MAX_EXPRESSION_BYTES = 4000
+};
 
 const char *
 number_text (int64_t number)
@@ -20,7 +23,8 @@ number_text (int64_t number)
     return number == INT64_MIN ? "INT64_MIN" : "H2T_ZERO";
   if (number > -4096 && number < 4096)
     return arena_printf ("%" PRId64, number);
-  return arena_printf ("%s0x%" PRIx64 "%s", number < 0 ? "-" : "", (uint64_t) llabs (number), llabs (number) > INT32_MAX ? "ll" : "");
+  return arena_printf ("%s0x%" PRIx64 "%s", number < 0 ? "-" : "", (uint64_t)llabs (number),
+                       llabs (number) > INT32_MAX ? "ll" : "");
 }
 
 const char *
@@ -40,13 +44,16 @@ table_name (struct printer *p, const struct symbol *table)
     is_known |= *known == table;
   if (!is_known)
     PUSH (p->tables, table);
-  return arena_printf ("h2t_%s_%u", is_plain_identifier (table->name) ? table->name : "table", table->id);
+  return arena_printf ("h2t_%s_%u", is_plain_identifier (table->name) ? table->name : "table",
+                       table->id);
 }
 
 static const char *
 local_name (const struct printer *p, const struct value *v)
 {
-  return p->locals && v->slot < p->body->values.count && p->body->values.items[v->slot] == v ? p->locals[v->slot] : NULL;
+  return p->locals && v->slot < p->body->values.count && p->body->values.items[v->slot] == v
+             ? p->locals[v->slot]
+             : NULL;
 }
 
 static const char *
@@ -54,19 +61,35 @@ infix (enum op op)
 {
   switch (op)
     {
-    case OP_ADD: return "+";
-    case OP_SUB: return "-";
-    case OP_MUL: return "*";
-    case OP_AND: return "&";
-    case OP_OR: return "|";
-    case OP_XOR: return "^";
-    case OP_SHL: return "<<";
-    case OP_SHR: case OP_SAR: return ">>";
-    case OP_EQ: return "==";
-    case OP_NE: return "!=";
-    case OP_LT: case OP_LTU: return "<";
-    case OP_GE: case OP_GEU: return ">=";
-    default: return NULL;
+    case OP_ADD:
+      return "+";
+    case OP_SUB:
+      return "-";
+    case OP_MUL:
+      return "*";
+    case OP_AND:
+      return "&";
+    case OP_OR:
+      return "|";
+    case OP_XOR:
+      return "^";
+    case OP_SHL:
+      return "<<";
+    case OP_SHR:
+    case OP_SAR:
+      return ">>";
+    case OP_EQ:
+      return "==";
+    case OP_NE:
+      return "!=";
+    case OP_LT:
+    case OP_LTU:
+      return "<";
+    case OP_GE:
+    case OP_GEU:
+      return ">=";
+    default:
+      return NULL;
     }
 }
 
@@ -79,7 +102,9 @@ is_negated_test (const struct value *v)
 static const char *
 operand (struct printer *p, const struct value *v)
 {
-  const bool is_compound = !local_name (p, v) && (infix (v->op) || v->op == OP_SELECT || v->op == OP_EXTRACT || (is_constant (v) && v->imm < 0));
+  const bool is_compound = !local_name (p, v)
+                           && (infix (v->op) || v->op == OP_SELECT || v->op == OP_EXTRACT
+                               || (is_constant (v) && v->imm < 0));
 
   return is_compound ? arena_printf ("(%s)", expression (p, v)) : expression (p, v);
 }
@@ -90,9 +115,11 @@ is_64_bit (const struct printer *p, const struct value *v)
 {
   if (is_constant (v))
     return !fits (v, 32, true);
-  if (v->op == OP_PARAMETER || v->op == OP_INDEX || v->op == OP_SEXTRACT || v->op == OP_AS_CONSTANT || (local_name (p, v) && v->op != OP_PATTERN))
+  if (v->op == OP_PARAMETER || v->op == OP_INDEX || v->op == OP_SEXTRACT || v->op == OP_AS_CONSTANT
+      || (local_name (p, v) && v->op != OP_PATTERN))
     return true;
-  return v->op == OP_EXTRACT || v->op == OP_SHL || v->op == OP_SHR || v->op == OP_SAR || v->op == OP_TABLE || (has (v->op, OP_MODULAR) && !is_boolean (v));
+  return v->op == OP_EXTRACT || v->op == OP_SHL || v->op == OP_SHR || v->op == OP_SAR
+         || v->op == OP_TABLE || (has (v->op, OP_MODULAR) && !is_boolean (v));
 }
 
 static const char *
@@ -106,7 +133,8 @@ binary_text (struct printer *p, const struct value *v)
 {
   const struct value *a = v->in[0], *b = v->in[1];
   const bool is_shift = v->op == OP_SHL || v->op == OP_SHR || v->op == OP_SAR;
-  const char *right = is_shift && !fits (b, 6, false) ? arena_printf ("(%s & 63)", operand (p, b)) : operand (p, b);
+  const char *right = is_shift && !fits (b, 6, false) ? arena_printf ("(%s & 63)", operand (p, b))
+                                                      : operand (p, b);
 
   if (is_negated_test (v))
     return arena_printf ("!%s", operand (p, a));
@@ -117,8 +145,12 @@ binary_text (struct printer *p, const struct value *v)
   if (v->op == OP_ADD && is_constant (b) && b->imm < 0 && b->imm != INT64_MIN)
     return arena_printf ("%s - %s", wide_operand (p, a), number_text (-b->imm));
 
-  const bool stays_narrow = has (v->op, OP_COMPARISON) || (!is_shift && (is_64_bit (p, b) || (is_boolean (v) && is_boolean (a) && is_boolean (b))));
-  return arena_printf ("%s %s %s", stays_narrow ? operand (p, a) : wide_operand (p, a), infix (v->op), right);
+  const bool stays_narrow
+      = has (v->op, OP_COMPARISON)
+        || (!is_shift
+            && (is_64_bit (p, b) || (is_boolean (v) && is_boolean (a) && is_boolean (b))));
+  return arena_printf ("%s %s %s", stays_narrow ? operand (p, a) : wide_operand (p, a),
+                       infix (v->op), right);
 }
 
 static const char *
@@ -128,11 +160,12 @@ field_text (struct printer *p, const struct value *v)
 
   if (v->op == OP_SEXTRACT)
     return arena_printf ("sextract64(%s, %u, %u)", expression (p, v->in[0]), v->pos, v->len);
-  if (v->pos && v->in[0]->op != OP_INDEX && fits (v->in[0], v->pos + v->len, false) && v->in[0]->range.low >= 0)
+  if (v->pos && v->in[0]->op != OP_INDEX && fits (v->in[0], v->pos + v->len, false)
+      && v->in[0]->range.low >= 0)
     return arena_printf ("%s >> %u", from, v->pos);
   if (v->pos)
     from = arena_printf ("(%s >> %u)", from, v->pos);
-  return arena_printf ("%s & %s", from, number_text ((int64_t) low_mask (v->len)));
+  return arena_printf ("%s & %s", from, number_text ((int64_t)low_mask (v->len)));
 }
 
 static const char *
@@ -143,13 +176,24 @@ call_text (struct printer *p, const struct value *v)
   switch (v->op)
     {
     case OP_TABLE:
-      return arena_printf ("h2t_read(%s + %s, %u)", table_name (p, v->symbol), operand (p, v->in[0]), v->len / 8U);
-    case OP_DEPOSIT: return arena_printf ("(int64_t)deposit64(%s, %u, %u, %s)", a, v->pos, v->len, b);
-    case OP_CLZ: case OP_CTZ: return arena_printf ("h2t_%s(%s, %u, %s)", op_info[v->op].stem, a, v->len, b);
-    case OP_CLRSB: case OP_CTPOP: case OP_BSWAP: return arena_printf ("(int64_t)%s%u(%s)", op_info[v->op].stem, v->len, a);
-    case OP_ROTL: return arena_printf ("(int64_t)rol%u(%s, %s & %u)", v->len, a, operand (p, v->in[1]), v->len - 1U);
-    case OP_ABS: return arena_printf ("h2t_abs(%s)", a);
-    default: return arena_printf ("h2t_%s(%s, %s)", op_info[v->op].stem, a, b);
+      return arena_printf ("h2t_read(%s + %s, %u)", table_name (p, v->symbol),
+                           operand (p, v->in[0]), v->len / 8U);
+    case OP_DEPOSIT:
+      return arena_printf ("(int64_t)deposit64(%s, %u, %u, %s)", a, v->pos, v->len, b);
+    case OP_CLZ:
+    case OP_CTZ:
+      return arena_printf ("h2t_%s(%s, %u, %s)", op_info[v->op].stem, a, v->len, b);
+    case OP_CLRSB:
+    case OP_CTPOP:
+    case OP_BSWAP:
+      return arena_printf ("(int64_t)%s%u(%s)", op_info[v->op].stem, v->len, a);
+    case OP_ROTL:
+      return arena_printf ("(int64_t)rol%u(%s, %s & %u)", v->len, a, operand (p, v->in[1]),
+                           v->len - 1U);
+    case OP_ABS:
+      return arena_printf ("h2t_abs(%s)", a);
+    default:
+      return arena_printf ("h2t_%s(%s, %s)", op_info[v->op].stem, a, b);
     }
 }
 
@@ -160,23 +204,34 @@ spelled_out (struct printer *p, const struct value *v)
     return binary_text (p, v);
   switch (v->op)
     {
-    case OP_CONSTANT: return number_text (v->imm);
-    case OP_PARAMETER: return p->parameter_names[v->imm];
-    case OP_INDEX: return p->index_name;
-    case OP_IS_CONSTANT: case OP_AS_CONSTANT:
+    case OP_CONSTANT:
+      return number_text (v->imm);
+    case OP_PARAMETER:
+      return p->parameter_names[v->imm];
+    case OP_INDEX:
+      return p->index_name;
+    case OP_IS_CONSTANT:
+    case OP_AS_CONSTANT:
       {
         const char *name = p->parameter_names[v->imm];
         if (fixed_parameters >> v->imm & 1)
           return v->op == OP_IS_CONSTANT ? "true" : name;
-        return arena_printf ("%s(%s)", v->op == OP_IS_CONSTANT ? "H2T_IS_CONSTANT" : v->len == 32 && !v->is_signed ? "H2T_UNSIGNED_VALUE" : "H2T_VALUE", name);
+        return arena_printf ("%s(%s)",
+                             v->op == OP_IS_CONSTANT         ? "H2T_IS_CONSTANT"
+                             : v->len == 32 && !v->is_signed ? "H2T_UNSIGNED_VALUE"
+                                                             : "H2T_VALUE",
+                             name);
       }
-    case OP_EXTRACT: case OP_SEXTRACT: return field_text (p, v);
+    case OP_EXTRACT:
+    case OP_SEXTRACT:
+      return field_text (p, v);
     case OP_SELECT:
       {
         const char *condition = operand (p, v->in[0]), *if_true = operand (p, v->in[1]);
         return arena_printf ("%s ? %s : %s", condition, if_true, operand (p, v->in[2]));
       }
-    default: return call_text (p, v);
+    default:
+      return call_text (p, v);
     }
 }
 
@@ -205,16 +260,21 @@ offset_text (struct printer *p, const struct value *base, int64_t offset)
 static void
 declare_pattern (struct printer *p, const struct value *v)
 {
-  const int64_t *entries = (const int64_t *) v->symbol->bytes;
+  const int64_t *entries = (const int64_t *)v->symbol->bytes;
   const char *text = "";
 
   for (int64_t i = 0; i < v->symbol->size; i++)
-    text = arena_printf ("%s%s%s", text, i == 0 ? "" : i % 16 ? ", " : ",\n        ", number_text (entries[i]));
+    text = arena_printf ("%s%s%s", text,
+                         i == 0   ? ""
+                         : i % 16 ? ", "
+                                  : ",\n        ",
+                         number_text (entries[i]));
   p->locals[v->slot] = arena_printf ("pattern%u", p->pattern_count++);
-  line (p, "static const %s %s[] = { %s };", fits (v, 16, true) ? "int16_t" : "int64_t", p->locals[v->slot], text);
+  line (p, "static const %s %s[] = { %s };", fits (v, 16, true) ? "int16_t" : "int64_t",
+        p->locals[v->slot], text);
 }
 
-/* A constant vector, or an op that a skipped branch shares, prints its number once for each use.  */
+/* A constant vector, or an op that a skipped branch shares, prints its number once for each use. */
 static unsigned *
 count_printed_uses (value_list all)
 {
@@ -239,10 +299,13 @@ declare_locals (struct printer *p)
       const struct value *v = *item;
       if (v->op == OP_PATTERN)
         declare_pattern (p, v);
-      else if (is_early (v) && !v->index && !has (v->op, OP_LEAF | OP_EFFECT) && (uses[v->slot] > 1 || !is_enabled (PASS_LOCALS)))
+      else if (is_early (v) && !v->index && !has (v->op, OP_LEAF | OP_EFFECT)
+               && (uses[v->slot] > 1 || !is_enabled (PASS_LOCALS)))
         {
           const char *text = expression (p, v);
-          p->locals[v->slot] = arena_printf ("%s_%u", is_plain_identifier (v->name) && v->name[0] != '_' ? v->name : "c", p->local_count++);
+          p->locals[v->slot] = arena_printf (
+              "%s_%u", is_plain_identifier (v->name) && v->name[0] != '_' ? v->name : "c",
+              p->local_count++);
           line (p, "const int64_t %s = %s;", p->locals[v->slot], text);
         }
     }

@@ -20,9 +20,12 @@ is_plain_identifier (const char *name)
 static bool
 is_reserved (const char *name)
 {
-  static const char *const words[] = { "ret", "i", "lane", "step", "skip", "sextract64", "deposit64", "ctpop32", "ctpop64", "clrsb32", "clrsb64",
-                                       "bswap16", "bswap32", "bswap64", "rol32", "rol64", "gen_new_label", "gen_set_label" };
-  static const char *const prefixes[] = { "tcg_", "TCG", "h2t_", "H2T", "MO_", "arg", "pattern", "_", "int", "uint", "ld" };
+  static const char *const words[]
+      = { "ret",       "i",       "lane",    "step",    "skip",          "sextract64",
+          "deposit64", "ctpop32", "ctpop64", "clrsb32", "clrsb64",       "bswap16",
+          "bswap32",   "bswap64", "rol32",   "rol64",   "gen_new_label", "gen_set_label" };
+  static const char *const prefixes[]
+      = { "tcg_", "TCG", "h2t_", "H2T", "MO_", "arg", "pattern", "_", "int", "uint", "ld" };
 
   for (size_t i = 0; i < sizeof words / sizeof *words; i++)
     if (strcmp (name, words[i]) == 0)
@@ -46,7 +49,8 @@ name_parameters (const struct function *function)
   for (unsigned i = 0; i < function->parameters.count; i++)
     {
       const char *name = function->parameters.items[i].name;
-      names[i] = is_plain_identifier (name) && !is_reserved (name) ? name : arena_printf ("arg%u", i);
+      names[i]
+          = is_plain_identifier (name) && !is_reserved (name) ? name : arena_printf ("arg%u", i);
     }
   return names;
 }
@@ -58,7 +62,7 @@ comment_text (const char *text)
   char *safe = arena_printf ("%s", text);
 
   for (char *c = safe; *c; c++)
-    if (*c == '*' || *c == '\\' || *c == '?' || ISCNTRL (*c) || (unsigned char) *c > 127)
+    if (*c == '*' || *c == '\\' || *c == '?' || ISCNTRL (*c) || (unsigned char)*c > 127)
       *c = '_';
   return safe;
 }
@@ -71,11 +75,13 @@ member_name (const struct field *field, int64_t offset, unsigned size)
       const struct field *element = &field->members.items[0];
       if (offset == 0 && size > element->size)
         return "";
-      return arena_printf ("[%" PRId64 "]%s", offset / element->size, member_name (element, offset % element->size, size));
+      return arena_printf ("[%" PRId64 "]%s", offset / element->size,
+                           member_name (element, offset % element->size, size));
     }
   EACH (member, field->members)
     if (offset >= member->offset && offset < member->offset + member->size)
-      return arena_printf ("%s%s%s", member->name ? "." : "", member->name ? member->name : "", member_name (member, offset - member->offset, size));
+      return arena_printf ("%s%s%s", member->name ? "." : "", member->name ? member->name : "",
+                           member_name (member, offset - member->offset, size));
   return "";
 }
 

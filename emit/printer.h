@@ -48,7 +48,8 @@ void print_body (struct printer *p, const struct body *body);
 /* emitter.c */
 text_list print_emitter (struct printer *p);
 const char *print_prototype (const struct printer *p);
-/* The dispatcher's view: a letter for the result and each parameter, and the call from its arguments.  */
+/* The dispatcher's view: a letter for the result and each parameter, and the call from its
+ * arguments.  */
 const char *signature_letters (const struct function *function);
 const char *thunk_arguments (const struct function *function);
 

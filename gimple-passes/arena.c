@@ -10,7 +10,11 @@
 #include <libiberty.h>
 #include <obstack.h>
 
-enum { CHUNK_BYTES = 120 * 1024, FIRST_CAPACITY = 4 };
+enum
+{
+  CHUNK_BYTES = 120 * 1024,
+  FIRST_CAPACITY = 4
+};
 
 static struct obstack arena;
 

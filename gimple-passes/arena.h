@@ -14,23 +14,32 @@ char *arena_printf (const char *format, ...) __attribute__ ((format (printf, 1, 
 void *arena_open_scope (void);
 void arena_close_scope (void *scope);
 
-#define NEW(TYPE) ((TYPE *) arena_alloc (sizeof (TYPE)))
-#define NEW_ARRAY(TYPE, COUNT) ((TYPE *) arena_alloc (sizeof (TYPE) * (COUNT)))
+#define NEW(TYPE) ((TYPE *)arena_alloc (sizeof (TYPE)))
+#define NEW_ARRAY(TYPE, COUNT) ((TYPE *)arena_alloc (sizeof (TYPE) * (COUNT)))
 
-#define LIST(TYPE) struct { TYPE *items; unsigned count; }
+#define LIST(TYPE)                                                                                 \
+  struct                                                                                           \
+  {                                                                                                \
+    TYPE *items;                                                                                   \
+    unsigned count;                                                                                \
+  }
 
 /* Returns ITEMS, moved if need be so that one more fits.  */
 void *list_make_room (void *items, unsigned count, size_t item_size);
 
-#define PUSH(LIST_, ...) \
-  do { \
-    const __typeof__ (*(LIST_).items) pushed_ = __VA_ARGS__; \
-    (LIST_).items = (__typeof__ ((LIST_).items)) list_make_room ((LIST_).items, (LIST_).count, sizeof pushed_); \
-    (LIST_).items[(LIST_).count++] = (__typeof__ (*(LIST_).items)) pushed_; \
-  } while (0)
+#define PUSH(LIST_, ...)                                                                           \
+  do                                                                                               \
+    {                                                                                              \
+      const __typeof__ (*(LIST_).items) pushed_ = __VA_ARGS__;                                     \
+      (LIST_).items = (__typeof__ ((LIST_).items))list_make_room ((LIST_).items, (LIST_).count,    \
+                                                                  sizeof pushed_);                 \
+      (LIST_).items[(LIST_).count++] = (__typeof__ (*(LIST_).items))pushed_;                       \
+    }                                                                                              \
+  while (0)
 
 /* ITEM points to each element in turn.  */
-#define EACH(ITEM, LIST_) \
-  for (__typeof__ (&*(LIST_).items) ITEM = (LIST_).items; (LIST_).count && ITEM < (LIST_).items + (LIST_).count; ITEM++)
+#define EACH(ITEM, LIST_)                                                                          \
+  for (__typeof__ (&*(LIST_).items) ITEM = (LIST_).items;                                          \
+       (LIST_).count && ITEM < (LIST_).items + (LIST_).count; ITEM++)
 
 #endif

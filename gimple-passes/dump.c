@@ -24,7 +24,10 @@ dump_bits (const struct value *v)
 
   fprintf (pass_dump, "  [%" PRId64 ", %" PRId64 "] ", v->range.low, v->range.high);
   for (unsigned i = 64; i-- > 0;)
-    fputc (bits.at[i] <= BIT_ONE ? '0' + (int) bits.at[i] : bits.at[i] == v->id * 64 + i ? '?' : 'c', pass_dump);
+    fputc (bits.at[i] <= BIT_ONE          ? '0' + (int)bits.at[i]
+           : bits.at[i] == v->id * 64 + i ? '?'
+                                          : 'c',
+           pass_dump);
 }
 
 static void
@@ -59,11 +62,13 @@ dump_steps (const struct body *body)
       if (step->value)
         dump_value (step->value);
       if (step->target && body->temps)
-        fprintf (pass_dump, "  -> temporary %u.%u", body->temps[step->target->slot].class, body->temps[step->target->slot].number);
+        fprintf (pass_dump, "  -> temporary %u.%u", body->temps[step->target->slot].class,
+                 body->temps[step->target->slot].number);
       fputc ('\n', pass_dump);
     }
   for (unsigned i = 0; body->temps && i < TEMP_CLASS_COUNT; i++)
-    fprintf (pass_dump, "  class %u: %u temporaries, peak %u live\n", i, body->temp_counts[i], body->peak_live[i]);
+    fprintf (pass_dump, "  class %u: %u temporaries, peak %u live\n", i, body->temp_counts[i],
+             body->peak_live[i]);
 }
 
 void

@@ -32,7 +32,8 @@ match_permutation (const struct value *v, const struct runs *runs, unsigned widt
 
   if (runs->count * 8 == width && (source = source_from (v, width - 8, width)))
     found = if_equal (of_width (OP_BSWAP, width, source, NULL), v, width);
-  if (!found && runs->count == 2 && width >= 32 && (source = source_from (v, runs->at[1].first, width)))
+  if (!found && runs->count == 2 && width >= 32
+      && (source = source_from (v, runs->at[1].first, width)))
     found = if_equal (of_width (OP_ROTL, width, source, constant (runs->at[1].first)), v, width);
   return found;
 }
@@ -40,7 +41,8 @@ match_permutation (const struct value *v, const struct runs *runs, unsigned widt
 static struct value *
 deposit (struct value *into, const struct bit_run *run)
 {
-  return build ((struct value){ .op = OP_DEPOSIT, .pos = run->first, .len = run->len, .in = { into, run->value } });
+  return build ((struct value){
+      .op = OP_DEPOSIT, .pos = run->first, .len = run->len, .in = { into, run->value } });
 }
 
 /* Runs that stay where they are in one value make a base for the others.  */
@@ -75,14 +77,21 @@ match_funnel (const struct runs *runs, unsigned width)
 {
   const struct bit_run *low = &runs->at[0], *high = &runs->at[1];
 
-  if (runs->count != 2 || width < 32 || low->first != 0 || high->first != low->len || low->len + high->len != width)
+  if (runs->count != 2 || width < 32 || low->first != 0 || high->first != low->len
+      || low->len + high->len != width)
     return NULL;
-  return low->value->op == OP_EXTRACT && low->value->pos == high->len && high->len != 32 ? deposit (low->value, high) : NULL;
+  return low->value->op == OP_EXTRACT && low->value->pos == high->len && high->len != 32
+             ? deposit (low->value, high)
+             : NULL;
 }
 
-enum { OPS_PER_RUN = 3 };
+enum
+{
+  OPS_PER_RUN = 3
+};
 
-/* Adds to SEEN the ops below V that only move bits, until it holds as many as the most runs could need.  */
+/* Adds to SEEN the ops below V that only move bits, until it holds as many as the most runs could
+ * need.  */
 static void
 find_network (struct value *v, value_list *seen)
 {
@@ -131,7 +140,9 @@ rebuild_copies (struct value *v, bool is_outermost)
 static struct value *
 modulo (struct value *count, unsigned width)
 {
-  while (count->op == OP_EXTRACT || count->op == OP_SEXTRACT ? count->pos == 0 && low_mask (count->len) >= width - 1 : false)
+  while (count->op == OP_EXTRACT || count->op == OP_SEXTRACT
+             ? count->pos == 0 && low_mask (count->len) >= width - 1
+             : false)
     count = count->in[0];
   return count;
 }
@@ -144,7 +155,9 @@ are_complementary (struct value *left, struct value *right, unsigned width)
   for (unsigned i = 0; i < 2; i++)
     {
       const struct value *difference = i ? a : b;
-      if (difference->op == OP_SUB && is_constant (difference->in[0]) && difference->in[0]->imm % width == 0 && modulo (difference->in[1], width) == (i ? b : a))
+      if (difference->op == OP_SUB && is_constant (difference->in[0])
+          && difference->in[0]->imm % width == 0
+          && modulo (difference->in[1], width) == (i ? b : a))
         return true;
     }
   return false;
@@ -156,14 +169,19 @@ match_rotation (struct value *left, struct value *right)
 {
   const struct value *up = unwrapped (left);
 
-  if (up->op != OP_SHL || (right->op != OP_SHR && right->op != OP_SAR) || up->in[0] != right->in[0] || is_constant (up->in[1]))
+  if (up->op != OP_SHL || (right->op != OP_SHR && right->op != OP_SAR) || up->in[0] != right->in[0]
+      || is_constant (up->in[1]))
     return NULL;
 
   const unsigned width = right->op == OP_SHR ? 64 : 32;
-  const bool is_exact = width == 64 ? left == up
-                                    : left->op == OP_EXTRACT && left->len == 32 && left->in[0] == up && fits (up->in[0], 32, false)
-                                        && fits (up->in[1], 5, false) && fits (right->in[1], 5, false);
-  return is_exact && are_complementary (up->in[1], right->in[1], width) ? of_width (OP_ROTL, width, up->in[0], up->in[1]) : NULL;
+  const bool is_exact = width == 64
+                            ? left == up
+                            : left->op == OP_EXTRACT && left->len == 32 && left->in[0] == up
+                                  && fits (up->in[0], 32, false) && fits (up->in[1], 5, false)
+                                  && fits (right->in[1], 5, false);
+  return is_exact && are_complementary (up->in[1], right->in[1], width)
+             ? of_width (OP_ROTL, width, up->in[0], up->in[1])
+             : NULL;
 }
 
 static struct value *
@@ -171,7 +189,8 @@ rebuild (const struct value *old, const struct value *model, void *data)
 {
   const bool *is_outermost = data;
 
-  if (old->kind != KIND_NUMBER || is_early (old) || !(has (old->op, OP_MODULAR) || has (old->op, OP_FIELD)))
+  if (old->kind != KIND_NUMBER || is_early (old)
+      || !(has (old->op, OP_MODULAR) || has (old->op, OP_FIELD)))
     return NULL;
 
   struct value *v = build (*model), *better = rebuild_copies (v, is_outermost[old->slot]);

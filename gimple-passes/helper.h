@@ -6,22 +6,48 @@
 #include "gimple-passes/graph/value.h"
 
 /* Why a guard declines a call site.  */
-enum decline { DECLINE_COLD, DECLINE_OVERLAP };
+enum decline
+{
+  DECLINE_COLD,
+  DECLINE_OVERLAP
+};
 
-enum step_kind { STEP_OP, STEP_COPY, STEP_IF, STEP_ELSE, STEP_SKIP_UNLESS, STEP_FOR, STEP_END };
+enum step_kind
+{
+  STEP_OP,
+  STEP_COPY,
+  STEP_IF,
+  STEP_ELSE,
+  STEP_SKIP_UNLESS,
+  STEP_FOR,
+  STEP_END
+};
 
-/* One line of an emitter.  STEP_OP computes VALUE, and STEP_COPY reads it, into TARGET's temporary.  */
+/* One line of an emitter.  STEP_OP computes VALUE, and STEP_COPY reads it, into TARGET's temporary.
+ */
 struct step
 {
   enum step_kind kind;
   struct value *value, *target;
 };
 
-enum { MAX_STEP_INPUTS = MAX_INPUTS };
+enum
+{
+  MAX_STEP_INPUTS = MAX_INPUTS
+};
 /* The values that STEP reads from temporaries or arguments; returns their count.  */
 unsigned step_inputs (const struct step *step, struct value *inputs[MAX_STEP_INPUTS]);
 
-enum temp_class { TEMP_I32, TEMP_I64, TEMP_VECTOR, TEMP_I32_ACROSS_LABELS, TEMP_I64_ACROSS_LABELS, TEMP_CLASS_COUNT, TEMP_RESULT };
+enum temp_class
+{
+  TEMP_I32,
+  TEMP_I64,
+  TEMP_VECTOR,
+  TEMP_I32_ACROSS_LABELS,
+  TEMP_I64_ACROSS_LABELS,
+  TEMP_CLASS_COUNT,
+  TEMP_RESULT
+};
 
 struct temp
 {
@@ -33,8 +59,9 @@ struct temp
 struct body
 {
   value_list effects;
-  bool is_sized;      /* one of several versions, which should print alike */
-  unsigned vector_bytes, lane_ops; /* what its vector loops step through, and C's ops for 8 bytes of that */
+  bool is_sized; /* one of several versions, which should print alike */
+  unsigned vector_bytes,
+      lane_ops; /* what its vector loops step through, and C's ops for 8 bytes of that */
 
   value_list values; /* from here on, by SLOT */
   LIST (struct step) steps;

@@ -17,11 +17,13 @@ can_absorb (const struct value *load, const struct value *use)
   if (load->kind != KIND_NUMBER || use->kind != KIND_NUMBER || is_early (load))
     return false;
   if (load->op == OP_LOAD)
-    return is_field && use->pos % 8 == 0 && use->len >= 8 && is_power_of_two (use->len) && use->pos + use->len <= load->len;
+    return is_field && use->pos % 8 == 0 && use->len >= 8 && is_power_of_two (use->len)
+           && use->pos + use->len <= load->len;
   /* A guest access must keep its size.  */
   if (load->op == OP_GUEST_LOAD && use->op == OP_BSWAP)
     return use->len == load->len && load->pos != GUEST_FROM_MEMOPIDX && !load->is_signed;
-  return (load->op == OP_GUEST_LOAD || load->op == OP_TABLE) && use->op == OP_SEXTRACT && use->pos == 0 && use->len == load->len;
+  return (load->op == OP_GUEST_LOAD || load->op == OP_TABLE) && use->op == OP_SEXTRACT
+         && use->pos == 0 && use->len == load->len;
 }
 
 static struct value *

@@ -74,10 +74,12 @@ as (struct value *v, enum kind kind)
   if (kind_of (v) == kind)
     return natural (v);
   if (kind == KIND_I64)
-    return op2 (fits (v, 32, true) && v->range.low < 0 ? OP_EXTEND : OP_EXTEND_ZERO, kind, natural (v), NULL);
+    return op2 (fits (v, 32, true) && v->range.low < 0 ? OP_EXTEND : OP_EXTEND_ZERO, kind,
+                natural (v), NULL);
   if (is_field (v) && v->len >= 32 && v->pos == 32)
     return op2 (OP_HIGH_HALF, kind, as (v->in[0], KIND_I64), NULL);
-  return is_field (v) && v->len >= 32 && v->pos == 0 ? as (v->in[0], kind) : op2 (OP_LOW_HALF, kind, natural (v), NULL);
+  return is_field (v) && v->len >= 32 && v->pos == 0 ? as (v->in[0], kind)
+                                                     : op2 (OP_LOW_HALF, kind, natural (v), NULL);
 }
 
 /* The op for V's inputs in KIND: in 32 bits, large unsigned numbers look negative.  */
@@ -88,14 +90,22 @@ op_for (const struct value *v, enum kind kind)
     return v->op;
   switch (v->op)
     {
-    case OP_LT: return OP_LTU;
-    case OP_GE: return OP_GEU;
-    case OP_SMIN: return OP_UMIN;
-    case OP_SMAX: return OP_UMAX;
-    case OP_DIV: return OP_DIVU;
-    case OP_REM: return OP_REMU;
-    case OP_SAR: return OP_SHR;
-    default: return v->op;
+    case OP_LT:
+      return OP_LTU;
+    case OP_GE:
+      return OP_GEU;
+    case OP_SMIN:
+      return OP_UMIN;
+    case OP_SMAX:
+      return OP_UMAX;
+    case OP_DIV:
+      return OP_DIVU;
+    case OP_REM:
+      return OP_REMU;
+    case OP_SAR:
+      return OP_SHR;
+    default:
+      return v->op;
     }
 }
 
@@ -118,20 +128,26 @@ test_of (struct value *condition, enum kind kind)
   struct value *a = condition->in[0], *b = condition->in[1];
 
   if (can_absorb (condition, OP_EXTRACT, kind) && condition->len == 1)
-    return (struct test){ OP_TSTNE, as (a, kind), constant ((int64_t) (UINT64_C (1) << condition->pos)) };
+    return (struct test){ OP_TSTNE, as (a, kind),
+                          constant ((int64_t)(UINT64_C (1) << condition->pos)) };
   if (!is_run_time_comparison (condition))
     return (struct test){ OP_NE, as (condition, kind), constant (0) };
 
   const enum op op = op_for (condition, kind);
   if ((op == OP_EQ || op == OP_NE) && equals (b, 0) && can_absorb (a, OP_AND, kind))
-    return (struct test){ op == OP_EQ ? OP_TSTEQ : OP_TSTNE, as (a->in[0], kind), as (a->in[1], kind) };
+    return (struct test){ op == OP_EQ ? OP_TSTEQ : OP_TSTNE, as (a->in[0], kind),
+                          as (a->in[1], kind) };
   return (struct test){ op, as (a, kind), as (b, kind) };
 }
 
 static struct value *
-conditional (enum op op, enum kind kind, struct test test, struct value *if_true, struct value *if_false)
+conditional (enum op op, enum kind kind, struct test test, struct value *if_true,
+             struct value *if_false)
 {
-  return intern (&(struct value){ .op = op, .kind = kind, .condition = test.condition, .in = { test.a, test.b, if_true, if_false } });
+  return intern (&(struct value){ .op = op,
+                                  .kind = kind,
+                                  .condition = test.condition,
+                                  .in = { test.a, test.b, if_true, if_false } });
 }
 
 /* 0 or -1.  */
@@ -173,7 +189,8 @@ lower_field (struct value *v, enum kind kind)
   if (kind == KIND_I64 && v->pos == 0 && len == 32 && kind_of (a) == KIND_I32)
     return op2 (is_signed ? OP_EXTEND : OP_EXTEND_ZERO, kind, natural (a), NULL);
 
-  const bool is_clean = (kind == KIND_I32 || lowering.widths[a->slot].is_exact) && fits (a, v->pos + len, is_signed);
+  const bool is_clean = (kind == KIND_I32 || lowering.widths[a->slot].is_exact)
+                        && fits (a, v->pos + len, is_signed);
   if (v->pos && (v->pos + len == top || is_clean))
     return op2 (is_signed ? OP_SAR : OP_SHR, kind, as (a, kind), constant (v->pos));
   return field_op (v->op, kind, as (a, kind), NULL, v->pos, len);
@@ -184,7 +201,8 @@ lower_deposit (struct value *v, enum kind kind)
 {
   struct value *into = v->in[0], *field = v->in[1];
 
-  if (v->pos + v->len == bits_in (kind) && into->op == OP_EXTRACT && !is_early (into) && kind_of (into) == kind && into->pos == v->len && into->len >= v->pos)
+  if (v->pos + v->len == bits_in (kind) && into->op == OP_EXTRACT && !is_early (into)
+      && kind_of (into) == kind && into->pos == v->len && into->len >= v->pos)
     return field_op (OP_EXTRACT2, kind, as (into->in[0], kind), as (field, kind), v->len, 0);
   return field_op (OP_DEPOSIT, kind, as (into, kind), as (field, kind), v->pos, v->len);
 }
@@ -196,22 +214,26 @@ lower_shift (struct value *v, enum kind kind)
   const unsigned top = bits_in (kind);
 
   /* What is shifted out needs no mask.  */
-  if (v->op == OP_SHL && is_constant (count) && is_field (a) && !is_early (a) && a->pos == 0 && a->len + count->imm >= top && kind_of (a) == kind)
+  if (v->op == OP_SHL && is_constant (count) && is_field (a) && !is_early (a) && a->pos == 0
+      && a->len + count->imm >= top && kind_of (a) == kind)
     a = a->in[0];
 
   struct value *safe = is_early (count) ? count : as (count, kind);
   if (!fits (count, bit_length (top - 1), false))
-    safe = is_early (count) ? with_constant (OP_AND, count, top - 1) : op2 (OP_AND, kind, safe, constant (top - 1));
+    safe = is_early (count) ? with_constant (OP_AND, count, top - 1)
+                            : op2 (OP_AND, kind, safe, constant (top - 1));
   return op2 (v->op == OP_SAR ? op_for (v, kind) : v->op, kind, as (a, kind), safe);
 }
 
 static bool
 may_be (const struct value *v, int64_t number)
 {
-  return v->range.low <= number && number <= v->range.high && !(v->range.zeros & number) && !(v->range.ones & ~number);
+  return v->range.low <= number && number <= v->range.high && !(v->range.zeros & number)
+         && !(v->range.ones & ~number);
 }
 
-/* The host traps on a zero divisor and on INT64_MIN / -1; dividing by 1 gives what evaluate () does.  */
+/* The host traps on a zero divisor and on INT64_MIN / -1; dividing by 1 gives what evaluate ()
+ * does.  */
 static struct value *
 lower_division (struct value *v, enum kind kind)
 {
@@ -219,11 +241,14 @@ lower_division (struct value *v, enum kind kind)
   const enum op op = op_for (v, kind);
 
   if (may_be (v->in[1], 0))
-    divisor = conditional (OP_MOVCOND, kind, (struct test){ OP_EQ, b, constant (0) }, constant (1), b);
+    divisor
+        = conditional (OP_MOVCOND, kind, (struct test){ OP_EQ, b, constant (0) }, constant (1), b);
   if ((op == OP_DIV || op == OP_REM) && may_be (v->in[0], INT64_MIN) && may_be (v->in[1], -1))
     {
-      struct value *differs = op2 (OP_OR, kind, op2 (OP_XOR, kind, a, constant (INT64_MIN)), op2 (OP_NOT, kind, b, NULL));
-      divisor = conditional (OP_MOVCOND, kind, (struct test){ OP_EQ, differs, constant (0) }, constant (1), divisor);
+      struct value *differs = op2 (OP_OR, kind, op2 (OP_XOR, kind, a, constant (INT64_MIN)),
+                                   op2 (OP_NOT, kind, b, NULL));
+      divisor = conditional (OP_MOVCOND, kind, (struct test){ OP_EQ, differs, constant (0) },
+                             constant (1), divisor);
     }
   return op2 (op, kind, a, divisor);
 }
@@ -234,8 +259,10 @@ lower_logic (struct value *v, enum kind kind)
   if (v->op == OP_XOR && is_all_ones (v->in[1], kind))
     return op2 (OP_NOT, kind, as (v->in[0], kind), NULL);
   for (unsigned i = 0; i < 2 && v->op != OP_XOR; i++)
-    if (can_absorb (v->in[i], OP_XOR, kind) && is_all_ones (v->in[i]->in[1], kind) && !is_early (v->in[!i]))
-      return op2 (v->op == OP_AND ? OP_ANDC : OP_ORC, kind, as (v->in[!i], kind), as (v->in[i]->in[0], kind));
+    if (can_absorb (v->in[i], OP_XOR, kind) && is_all_ones (v->in[i]->in[1], kind)
+        && !is_early (v->in[!i]))
+      return op2 (v->op == OP_AND ? OP_ANDC : OP_ORC, kind, as (v->in[!i], kind),
+                  as (v->in[i]->in[0], kind));
   return op2 (v->op, kind, as (v->in[0], kind), as (v->in[1], kind));
 }
 
@@ -246,11 +273,14 @@ match_carry (const struct value *v, struct value *in[MAX_INPUTS])
   const struct value *carry = v->in[1];
   struct value *highs = v->in[0];
 
-  if ((v->op != OP_ADD && v->op != OP_SUB) || kind_of (v) != KIND_I64 || !can_absorb (carry, OP_LTU, KIND_I64))
+  if ((v->op != OP_ADD && v->op != OP_SUB) || kind_of (v) != KIND_I64
+      || !can_absorb (carry, OP_LTU, KIND_I64))
     return false;
 
   const struct value *low = v->op == OP_ADD ? carry->in[0] : carry;
-  if (v->op == OP_ADD && (low->op != OP_ADD || is_early (low) || kind_of (low) != KIND_I64 || (low->in[0] != carry->in[1] && low->in[1] != carry->in[1])))
+  if (v->op == OP_ADD
+      && (low->op != OP_ADD || is_early (low) || kind_of (low) != KIND_I64
+          || (low->in[0] != carry->in[1] && low->in[1] != carry->in[1])))
     return false;
 
   const bool has_both = can_absorb (highs, v->op, KIND_I64);
@@ -290,7 +320,8 @@ lower_access (struct value *v)
 
       const enum kind wanted = input->kind == KIND_VECTOR ? KIND_NUMBER : wanted_by_access (v, i);
       if (v->op == OP_COLD || (is_guest && i == GUEST_PREDICATE))
-        model.in[i] = conditional (OP_BRANCH_TEST, kind_of (input), test_of (input, kind_of (input)), NULL, NULL);
+        model.in[i] = conditional (OP_BRANCH_TEST, kind_of (input),
+                                   test_of (input, kind_of (input)), NULL, NULL);
       else
         model.in[i] = wanted == KIND_NUMBER ? natural (input) : as (input, wanted);
     }
@@ -311,16 +342,38 @@ lower_value (struct value *v)
 
   switch (v->op)
     {
-    case OP_SELECT: return lower_select (v, kind);
-    case OP_EXTRACT: case OP_SEXTRACT: return lower_field (v, kind);
-    case OP_DEPOSIT: return lower_deposit (v, kind);
-    case OP_SHL: case OP_SHR: case OP_SAR: case OP_ROTL: return lower_shift (v, kind);
-    case OP_DIV: case OP_DIVU: case OP_REM: case OP_REMU: return lower_division (v, kind);
-    case OP_AND: case OP_OR: case OP_XOR: return lower_logic (v, kind);
-    case OP_ADD: case OP_SUB: return lower_sum (v, kind);
-    case OP_SMIN: case OP_SMAX: return op2 (op_for (v, kind), kind, as (v->in[0], kind), as (v->in[1], kind));
-    case OP_MUL: return op2 (v->op, kind, as (v->in[0], kind), as (v->in[1], kind));
-    default: return field_op (v->op, kind, as (v->in[0], kind), v->in[1] ? as (v->in[1], kind) : NULL, v->pos, v->len);
+    case OP_SELECT:
+      return lower_select (v, kind);
+    case OP_EXTRACT:
+    case OP_SEXTRACT:
+      return lower_field (v, kind);
+    case OP_DEPOSIT:
+      return lower_deposit (v, kind);
+    case OP_SHL:
+    case OP_SHR:
+    case OP_SAR:
+    case OP_ROTL:
+      return lower_shift (v, kind);
+    case OP_DIV:
+    case OP_DIVU:
+    case OP_REM:
+    case OP_REMU:
+      return lower_division (v, kind);
+    case OP_AND:
+    case OP_OR:
+    case OP_XOR:
+      return lower_logic (v, kind);
+    case OP_ADD:
+    case OP_SUB:
+      return lower_sum (v, kind);
+    case OP_SMIN:
+    case OP_SMAX:
+      return op2 (op_for (v, kind), kind, as (v->in[0], kind), as (v->in[1], kind));
+    case OP_MUL:
+      return op2 (v->op, kind, as (v->in[0], kind), as (v->in[1], kind));
+    default:
+      return field_op (v->op, kind, as (v->in[0], kind), v->in[1] ? as (v->in[1], kind) : NULL,
+                       v->pos, v->len);
     }
 }
 
@@ -339,13 +392,16 @@ find_low_half (value_list all, struct value *high)
   struct value *in[MAX_INPUTS] = { high->in[0], NULL, high->in[1], NULL };
   const enum op op = high->op == OP_MULH || high->op == OP_MULHU ? OP_MUL : high->op;
 
-  if (high->kind != KIND_NUMBER || !lowering.widths[high->slot].is_used || is_early (high) || (op == high->op && !match_carry (high, in)))
+  if (high->kind != KIND_NUMBER || !lowering.widths[high->slot].is_used || is_early (high)
+      || (op == high->op && !match_carry (high, in)))
     return;
   EACH (v, all)
     {
       const struct value *low = *v;
-      const bool matches = (low->in[0] == in[0] && low->in[1] == in[2]) || (op != OP_SUB && low->in[1] == in[0] && low->in[0] == in[2]);
-      if (low->op == op && matches && kind_of (low) == KIND_I64 && (!in[1] || MAX (in[1]->depth, in[3]->depth) <= low->depth))
+      const bool matches = (low->in[0] == in[0] && low->in[1] == in[2])
+                           || (op != OP_SUB && low->in[1] == in[0] && low->in[0] == in[2]);
+      if (low->op == op && matches && kind_of (low) == KIND_I64
+          && (!in[1] || MAX (in[1]->depth, in[3]->depth) <= low->depth))
         lowering.high_half[low->slot] = high;
     }
 }

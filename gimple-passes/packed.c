@@ -25,7 +25,8 @@ gather_inputs (const struct runs *runs, unsigned side)
   return value_with_bits (&word);
 }
 
-/* Lanes of (a + b) >> 1 or (a + b + 1) >> 1, unsigned.  Halving the XOR keeps the carry inside each lane.  */
+/* Lanes of (a + b) >> 1 or (a + b + 1) >> 1, unsigned.  Halving the XOR keeps the carry inside each
+ * lane.  */
 static struct value *
 pack_averages (struct runs *runs, unsigned lane)
 {
@@ -37,7 +38,8 @@ pack_averages (struct runs *runs, unsigned lane)
       struct value *sum = half->op == OP_EXTRACT && half->pos == 1 ? half->in[0] : NULL;
       if (sum && sum->op == OP_ADD && equals (sum->in[1], 1))
         sum = sum->in[0], rounded++;
-      if (!sum || sum->op != OP_ADD || !fits (sum->in[0], lane, false) || !fits (sum->in[1], lane, false))
+      if (!sum || sum->op != OP_ADD || !fits (sum->in[0], lane, false)
+          || !fits (sum->in[1], lane, false))
         return NULL;
       run->value = sum;
     }
@@ -46,8 +48,9 @@ pack_averages (struct runs *runs, unsigned lane)
   if (!a || !b || rounded % runs->count)
     return NULL;
 
-  const int64_t below_top = (int64_t) (UINT64_MAX / low_mask (lane) * low_mask (lane - 1));
-  struct value *half = with_constant (OP_AND, with_constant (OP_SHR, binary (OP_XOR, a, b), 1), below_top);
+  const int64_t below_top = (int64_t)(UINT64_MAX / low_mask (lane) * low_mask (lane - 1));
+  struct value *half
+      = with_constant (OP_AND, with_constant (OP_SHR, binary (OP_XOR, a, b), 1), below_top);
   return binary (rounded ? OP_SUB : OP_ADD, binary (rounded ? OP_OR : OP_AND, a, b), half);
 }
 
@@ -68,7 +71,8 @@ pack (const struct value *v, unsigned width)
     {
       if (run->len != lane)
         return NULL;
-      is_same_op &= unwrapped (run->value)->op == op && equal_low_bits (run->value, unwrapped (run->value), lane);
+      is_same_op &= unwrapped (run->value)->op == op
+                    && equal_low_bits (run->value, unwrapped (run->value), lane);
     }
   if (!is_same_op)
     return pack_averages (&runs, lane);
@@ -78,7 +82,10 @@ pack (const struct value *v, unsigned width)
     return NULL;
   if (op != OP_ADD && op != OP_SUB)
     return binary (op, a, b);
-  return build ((struct value){ .op = op == OP_ADD ? OP_PACKED_ADD : OP_PACKED_SUB, .pos = lane, .len = width, .in = { a, b } });
+  return build ((struct value){ .op = op == OP_ADD ? OP_PACKED_ADD : OP_PACKED_SUB,
+                                .pos = lane,
+                                .len = width,
+                                .in = { a, b } });
 }
 
 static struct value *

@@ -8,21 +8,26 @@
 #include <stdio.h>
 
 /* What a user can turn off or dump, by these names.  */
-#define FOR_EACH_PASS(X) \
-  X (SPECIALISE, "specialise") X (BITS, "bits") X (COLUMNS, "columns") X (PACKED, "packed") X (FIELDS, "fields") \
-  X (DEMAND, "demand") X (LOADS, "loads") X (WIDTHS, "widths") X (LOWER, "lower") X (RECOMPUTE, "recompute") \
-  X (SCHEDULE, "schedule") X (TEMPS, "temps") X (LOCALS, "locals")
+#define FOR_EACH_PASS(X)                                                                           \
+  X (SPECIALISE, "specialise")                                                                     \
+  X (BITS, "bits") X (COLUMNS, "columns") X (PACKED, "packed") X (FIELDS, "fields")                \
+      X (DEMAND, "demand") X (LOADS, "loads") X (WIDTHS, "widths") X (LOWER, "lower")              \
+          X (RECOMPUTE, "recompute") X (SCHEDULE, "schedule") X (TEMPS, "temps")                   \
+              X (LOCALS, "locals")
 
 enum pass
 {
 #define PASS_ENUMERATOR(NAME, TEXT) PASS_##NAME,
   FOR_EACH_PASS (PASS_ENUMERATOR)
 #undef PASS_ENUMERATOR
-  PASS_COUNT
+      PASS_COUNT
 };
 
 /* Without these there would be no emitter.  */
-enum { ESSENTIAL_PASSES = 1 << PASS_SPECIALISE | 1 << PASS_LOWER | 1 << PASS_SCHEDULE };
+enum
+{
+  ESSENTIAL_PASSES = 1 << PASS_SPECIALISE | 1 << PASS_LOWER | 1 << PASS_SCHEDULE
+};
 
 extern const char *const pass_names[PASS_COUNT];
 extern unsigned disabled_passes, dumped_passes;

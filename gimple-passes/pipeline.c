@@ -9,10 +9,19 @@ unsigned disabled_passes, dumped_passes;
 FILE *pass_dump;
 
 /* Bit tracking is part of building any value, widths of lowering, and locals of printing.  */
-static const struct { enum pass pass; void (*run) (struct body *); } pipeline[] = {
-  { PASS_COLUMNS, form_columns }, { PASS_PACKED, pack_lanes }, { PASS_FIELDS, rebuild_fields },
-  { PASS_DEMAND, drop_undemanded }, { PASS_LOADS, fold_loads }, { PASS_LOWER, lower },
-  { PASS_RECOMPUTE, recompute_after_labels }, { PASS_SCHEDULE, schedule },
+static const struct
+{
+  enum pass pass;
+  void (*run) (struct body *);
+} pipeline[] = {
+  { PASS_COLUMNS, form_columns },
+  { PASS_PACKED, pack_lanes },
+  { PASS_FIELDS, rebuild_fields },
+  { PASS_DEMAND, drop_undemanded },
+  { PASS_LOADS, fold_loads },
+  { PASS_LOWER, lower },
+  { PASS_RECOMPUTE, recompute_after_labels },
+  { PASS_SCHEDULE, schedule },
 };
 
 struct job

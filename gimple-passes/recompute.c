@@ -12,7 +12,8 @@
 static bool
 is_cheap (const struct value *v)
 {
-  bool cheap = v->kind != KIND_NUMBER && v->op != OP_MUL && (has (v->op, OP_MODULAR) || has (v->op, OP_FIELD) || has (v->op, OP_IMMEDIATE));
+  bool cheap = v->kind != KIND_NUMBER && v->op != OP_MUL
+               && (has (v->op, OP_MODULAR) || has (v->op, OP_FIELD) || has (v->op, OP_IMMEDIATE));
 
   for (unsigned i = 0; cheap && i < MAX_INPUTS && v->in[i]; i++)
     cheap = is_early (v->in[i]) || (v->in[i]->op == OP_PARAMETER && !v->in[i]->span);
@@ -55,7 +56,8 @@ recompute_after_labels (struct body *body)
   for (unsigned n = 0; n < body->effects.count && body->effects.items[n]->op != OP_STORE; n++)
     {
       const struct value *effect = body->effects.items[n];
-      if ((effect->op != OP_GUEST_LOAD && effect->op != OP_GUEST_STORE) || is_early (effect->in[GUEST_PREDICATE]))
+      if ((effect->op != OP_GUEST_LOAD && effect->op != OP_GUEST_STORE)
+          || is_early (effect->in[GUEST_PREDICATE]))
         continue;
 
       const value_list all = collect (body->effects);

@@ -6,7 +6,10 @@
 #include <setjmp.h>
 #include <string.h>
 
-static const struct { const char *tag, *text; } reasons[] = {
+static const struct
+{
+  const char *tag, *text;
+} reasons[] = {
 #define DEF_REASON(NAME, TAG, TEXT) { TAG, TEXT },
 #include "gimple-passes/reasons.def"
 #undef DEF_REASON
@@ -62,5 +65,6 @@ refusal_text (const struct refusal *refusal)
 {
   const char *text = reasons[refusal->reason].text, *hole = strstr (text, "%s");
 
-  return hole ? arena_printf ("%.*s%s%s", (int) (hole - text), text, refusal->detail, hole + 2) : text;
+  return hole ? arena_printf ("%.*s%s%s", (int)(hole - text), text, refusal->detail, hole + 2)
+              : text;
 }

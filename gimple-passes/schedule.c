@@ -74,18 +74,21 @@ scope_of_use (const struct value *user, unsigned i)
 
   if (user->op == OP_SELECT && i > 0)
     return inner_scope (user, i - 1, scope);
-  if ((user->op == OP_COLD && !is_constant (user->in[1])) || (is_conditional_access (user) && i != GUEST_PREDICATE))
+  if ((user->op == OP_COLD && !is_constant (user->in[1]))
+      || (is_conditional_access (user) && i != GUEST_PREDICATE))
     return inner_scope (user, 0, scope);
   return scope;
 }
 
-/* What does not change in a loop stays out of it, and what may read the state stays ahead of guest accesses.  */
+/* What does not change in a loop stays out of it, and what may read the state stays ahead of guest
+ * accesses.  */
 static bool
 must_leave (const struct value *v, const struct scope *scope)
 {
   if (scope->owner->index && !v->index)
     return true;
-  return has (v->op, OP_READS) && (is_guest_access (scope->owner) || (scope->owner->needs & NEEDS_GUEST_LOAD));
+  return has (v->op, OP_READS)
+         && (is_guest_access (scope->owner) || (scope->owner->needs & NEEDS_GUEST_LOAD));
 }
 
 static void
@@ -103,7 +106,8 @@ place_values (void)
           own->scope = scope->outer;
       for (unsigned i = 0; i < MAX_INPUTS; i++)
         if (v->in[i])
-          placement_of (v->in[i])->scope = common_scope (placement_of (v->in[i])->scope, scope_of_use (v, i));
+          placement_of (v->in[i])->scope
+              = common_scope (placement_of (v->in[i])->scope, scope_of_use (v, i));
     }
 }
 
@@ -134,7 +138,8 @@ static void
 compute_arm (struct value *arm, struct value *target)
 {
   const bool is_own_op = !is_immediate (arm) && !placement_of (arm)->is_done && uses[arm->slot] == 1
-                         && arm->op != OP_PARAMETER && arm->op != OP_LOW_RESULT && !has (arm->op, OP_TWO_RESULTS);
+                         && arm->op != OP_PARAMETER && arm->op != OP_LOW_RESULT
+                         && !has (arm->op, OP_TWO_RESULTS);
 
   compute (arm, is_own_op ? target : arm);
   if (!is_own_op)
@@ -210,7 +215,8 @@ static void
 compute_before_stores (void)
 {
   EACH (v, body->values)
-    if (placement_of (*v)->scope == &top && !has ((*v)->op, OP_EFFECT) && !((*v)->needs & NEEDS_GUEST_LOAD))
+    if (placement_of (*v)->scope == &top && !has ((*v)->op, OP_EFFECT)
+        && !((*v)->needs & NEEDS_GUEST_LOAD))
       compute (*v, *v);
 }
 
@@ -235,7 +241,8 @@ step_inputs (const struct step *step, struct value *inputs[MAX_STEP_INPUTS])
     inputs[count++] = v;
   if (step->kind == STEP_OP && v->op == OP_COLD && v->in[0]->op == OP_BRANCH_TEST)
     v = v->in[0];
-  for (unsigned i = 0; (step->kind == STEP_OP || step->kind == STEP_SKIP_UNLESS) && i < MAX_INPUTS; i++)
+  for (unsigned i = 0; (step->kind == STEP_OP || step->kind == STEP_SKIP_UNLESS) && i < MAX_INPUTS;
+       i++)
     if (v->in[i] && !is_immediate (v->in[i]) && v->in[i]->op != OP_BRANCH_TEST)
       inputs[count++] = v->in[i];
   return count;
@@ -266,7 +273,8 @@ check_size (void)
 
   EACH (step, body->steps)
     if (step->kind == STEP_FOR)
-      turns = step->value->len ? step->value->imm * 8 / step->value->len : (step->value->imm + 31) / 32;
+      turns = step->value->len ? step->value->imm * 8 / step->value->len
+                               : (step->value->imm + 31) / 32;
     else if (step->kind == STEP_END && step->value->op == OP_INDEX)
       turns = 1;
     else if (step->kind == STEP_OP)
@@ -289,7 +297,8 @@ schedule (struct body *scheduled)
   struct value **limit = body->effects.items + body->effects.count;
   for (struct value **effect = body->effects.items; effect < limit;)
     {
-      const bool writes = (*effect)->op == OP_STORE || (*effect)->op == OP_CLEAR || (*effect)->op == OP_STORE_IF_ANY;
+      const bool writes = (*effect)->op == OP_STORE || (*effect)->op == OP_CLEAR
+                          || (*effect)->op == OP_STORE_IF_ANY;
       if (writes && !after_first_store)
         {
           compute_before_stores ();

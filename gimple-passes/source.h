@@ -1,4 +1,5 @@
-/* The unit's functions and data as read from GIMPLE: SSA registers, explicit addresses, no trees.  */
+/* The unit's functions and data as read from GIMPLE: SSA registers, explicit addresses, no trees.
+ */
 
 #ifndef H2T_SOURCE_H
 #define H2T_SOURCE_H
@@ -13,7 +14,14 @@ struct type
   bool is_signed;
 };
 
-enum operand_kind { OPERAND_NONE, OPERAND_REGISTER, OPERAND_CONSTANT, OPERAND_LOCAL, OPERAND_SYMBOL };
+enum operand_kind
+{
+  OPERAND_NONE,
+  OPERAND_REGISTER,
+  OPERAND_CONSTANT,
+  OPERAND_LOCAL,
+  OPERAND_SYMBOL
+};
 
 /* A local or a symbol stands for its address.  */
 struct operand
@@ -30,12 +38,42 @@ struct operand
 
 enum code
 {
-  CODE_CONVERT, CODE_ADD, CODE_SUB, CODE_MUL, CODE_DIV, CODE_REM, CODE_AND, CODE_OR, CODE_XOR, CODE_NOT,
-  CODE_NEG, CODE_ABS, CODE_MIN, CODE_MAX, CODE_SHL, CODE_SHR, CODE_ROTL, CODE_ROTR,
-  CODE_EQ, CODE_NE, CODE_LT, CODE_LE, CODE_GT, CODE_GE, CODE_SELECT,
-  CODE_CLZ, CODE_CTZ, CODE_CLRSB, CODE_POPCOUNT, CODE_PARITY, CODE_FFS, CODE_BSWAP,
+  CODE_CONVERT,
+  CODE_ADD,
+  CODE_SUB,
+  CODE_MUL,
+  CODE_DIV,
+  CODE_REM,
+  CODE_AND,
+  CODE_OR,
+  CODE_XOR,
+  CODE_NOT,
+  CODE_NEG,
+  CODE_ABS,
+  CODE_MIN,
+  CODE_MAX,
+  CODE_SHL,
+  CODE_SHR,
+  CODE_ROTL,
+  CODE_ROTR,
+  CODE_EQ,
+  CODE_NE,
+  CODE_LT,
+  CODE_LE,
+  CODE_GT,
+  CODE_GE,
+  CODE_SELECT,
+  CODE_CLZ,
+  CODE_CTZ,
+  CODE_CLRSB,
+  CODE_POPCOUNT,
+  CODE_PARITY,
+  CODE_FFS,
+  CODE_BSWAP,
   /* Whether the exact result of two operands is outside the type of the third.  */
-  CODE_ADD_OVERFLOWS, CODE_SUB_OVERFLOWS, CODE_MUL_OVERFLOWS,
+  CODE_ADD_OVERFLOWS,
+  CODE_SUB_OVERFLOWS,
+  CODE_MUL_OVERFLOWS,
   CODE_IS_CONSTANT,
   CODE_EXPECT, /* value, its likely value */
   CODE_RETURN_ADDRESS,
@@ -78,13 +116,19 @@ struct block
   source_location_id location;
 
   /* Set by order_blocks.  */
-  bool doomed;       /* every path from here raises or aborts */
-  unsigned position; /* in the function's order */
-  unsigned loop_end; /* of a loop header: the position after its last block */
+  bool doomed;        /* every path from here raises or aborts */
+  unsigned position;  /* in the function's order */
+  unsigned loop_end;  /* of a loop header: the position after its last block */
   struct block *loop; /* the header of the innermost loop */
 };
 
-enum parameter_kind { PARAMETER_INTEGER, PARAMETER_ENV, PARAMETER_POINTER, PARAMETER_OTHER };
+enum parameter_kind
+{
+  PARAMETER_INTEGER,
+  PARAMETER_ENV,
+  PARAMETER_POINTER,
+  PARAMETER_OTHER
+};
 
 struct parameter
 {
@@ -128,9 +172,9 @@ struct symbol
   const char *name;
   unsigned id;
   struct function *function;
-  bool is_constant; /* data that never changes */
-  bool is_public;   /* and that the generated file can name */
-  int64_t size;     /* 0 if unknown */
+  bool is_constant;     /* data that never changes */
+  bool is_public;       /* and that the generated file can name */
+  int64_t size;         /* 0 if unknown */
   const uint8_t *bytes; /* NULL if they are in another file */
   LIST (struct relocation) relocations;
 };
@@ -148,7 +192,7 @@ struct unit
 {
   const char *file;
   LIST (struct function *) roots;
-  struct field state;     /* struct CPUArchState; of size 0 if the unit has none */
+  struct field state;       /* struct CPUArchState; of size 0 if the unit has none */
   int64_t cpu_from, cpu_to; /* the whole CPU object, as offsets from env */
   bool strips_address_tags; /* its guest accessors do, and TCG's ops do not */
 };

@@ -60,13 +60,19 @@ study_steps (struct allocator *a)
           if (!life->is_defined)
             a->last_hazard = n;
           else if (life->first_definition < last_label)
-            life->class = inputs[i]->kind == KIND_I32 ? TEMP_I32_ACROSS_LABELS : TEMP_I64_ACROSS_LABELS;
+            life->class = inputs[i]->kind == KIND_I32 ? TEMP_I32_ACROSS_LABELS
+                                                      : TEMP_I64_ACROSS_LABELS;
         }
-      if (step->value && (step->kind == STEP_END ? step->value->op == OP_INDEX || step->value->op == OP_BRANCH_TEST
-                                                 : step->value->op == OP_PARAMETER || (step->kind == STEP_OP && step->value->op != OP_RESULT && has (step->value->op, OP_EFFECT | OP_READS))))
+      if (step->value
+          && (step->kind == STEP_END
+                  ? step->value->op == OP_INDEX || step->value->op == OP_BRANCH_TEST
+                  : step->value->op == OP_PARAMETER
+                        || (step->kind == STEP_OP && step->value->op != OP_RESULT
+                            && has (step->value->op, OP_EFFECT | OP_READS))))
         a->last_hazard = n;
       if (step->target && !life_of (a, step->target)->is_defined)
-        *life_of (a, step->target) = (struct life){ n, (enum temp_class) (step->target->kind - KIND_I32), true };
+        *life_of (a, step->target)
+            = (struct life){ n, (enum temp_class) (step->target->kind - KIND_I32), true };
     }
 }
 
@@ -78,13 +84,15 @@ take (struct allocator *a, const struct value *v, struct temp *temp)
 
   if (temp->number || !life->is_defined)
     return;
-  if (v->kind == a->free_result && life->first_definition >= a->last_hazard && v->op != OP_LOW_RESULT && !has (v->op, OP_TWO_RESULTS))
+  if (v->kind == a->free_result && life->first_definition >= a->last_hazard
+      && v->op != OP_LOW_RESULT && !has (v->op, OP_TWO_RESULTS))
     {
       a->free_result = KIND_NUMBER;
       *temp = (struct temp){ TEMP_RESULT, 1 };
       return;
     }
-  *temp = (struct temp){ class, a->free[class].count ? a->free[class].items[--a->free[class].count] : ++a->body->temp_counts[class] };
+  *temp = (struct temp){ class, a->free[class].count ? a->free[class].items[--a->free[class].count]
+                                                     : ++a->body->temp_counts[class] };
 }
 
 static void
@@ -126,7 +134,8 @@ allocate_step (struct allocator *a, unsigned n)
 
   if (step->kind == STEP_END && step->value->op == OP_INDEX)
     take_loop_inputs (a, n);
-  if (step->kind == STEP_OP && step->value->op == OP_RESULT && !step->value->in[1] && is_enabled (PASS_TEMPS))
+  if (step->kind == STEP_OP && step->value->op == OP_RESULT && !step->value->in[1]
+      && is_enabled (PASS_TEMPS))
     a->free_result = step->value->len == 64 ? KIND_I64 : KIND_I32;
   if (!target)
     {
@@ -167,7 +176,9 @@ measure_peak (const struct allocator *a)
           const struct life *life = life_of (a, inputs[i]);
           unsigned *last = &last_use[2 * (life - a->lives) + (inputs[i]->op == OP_LOW_RESULT)];
           const bool clobbers = step->target && has (step->target->op, OP_TWO_RESULTS);
-          *last = MAX (*last, n > loop_start && n < loop_end && life->first_definition < loop_start ? loop_end : n + clobbers);
+          *last = MAX (*last, n > loop_start && n < loop_end && life->first_definition < loop_start
+                                  ? loop_end
+                                  : n + clobbers);
         }
     }
   for (unsigned n = 0; n < body->steps.count; n++)
@@ -176,10 +187,13 @@ measure_peak (const struct allocator *a)
       for (unsigned i = 0; i < 2 * body->values.count; i++)
         {
           const struct life *life = &a->lives[i / 2];
-          const bool exists = life->is_defined && (i % 2 == 0 || has (body->values.items[i / 2]->op, OP_TWO_RESULTS));
-          live[life->class] += exists && life->first_definition <= n && (n < last_use[i] || n == life->first_definition);
+          const bool exists
+              = life->is_defined
+                && (i % 2 == 0 || has (body->values.items[i / 2]->op, OP_TWO_RESULTS));
+          live[life->class] += exists && life->first_definition <= n
+                               && (n < last_use[i] || n == life->first_definition);
         }
-      for (unsigned class = 0; class < TEMP_CLASS_COUNT; class++)
+      for (unsigned class = 0; class < TEMP_CLASS_COUNT; class ++)
         body->peak_live[class] = MAX (body->peak_live[class], live[class]);
     }
 }

@@ -34,7 +34,14 @@ has_fixed_width (const struct value *v)
 {
   switch (v->op)
     {
-    case OP_PARAMETER: case OP_CLZ: case OP_CTZ: case OP_CLRSB: case OP_CTPOP: case OP_ROTL: case OP_PACKED_ADD: case OP_PACKED_SUB:
+    case OP_PARAMETER:
+    case OP_CLZ:
+    case OP_CTZ:
+    case OP_CLRSB:
+    case OP_CTPOP:
+    case OP_ROTL:
+    case OP_PACKED_ADD:
+    case OP_PACKED_SUB:
       return true;
     default:
       return false;
@@ -54,15 +61,31 @@ can_be_narrow (const struct value *v, bool is_exact)
     {
     case OP_SELECT:
       return result_fits && (!is_run_time_comparison (v->in[0]) || can_be_narrow (v->in[0], false));
-    case OP_SHL: return result_fits && fits (v->in[1], 5, false);
-    case OP_SAR: return fits_32 (v->in[0]) && fits (v->in[1], 5, false);
-    case OP_EXTRACT: case OP_SEXTRACT: return v->pos + v->len <= 32 || (!is_exact && v->pos == 0);
-    case OP_DEPOSIT: return result_fits && v->pos + v->len <= 32;
-    case OP_ABS: return fits (v->in[0], 32, true);
-    case OP_DIV: case OP_REM:
-      return inputs_fit_32 (v, false) || (inputs_fit_32 (v, true) && (v->in[0]->range.low > INT32_MIN || v->in[1]->range.low >= 0 || v->in[1]->range.high < -1));
-    case OP_SHR: case OP_DIVU: case OP_REMU: case OP_MULH: case OP_MULHU: return false;
-    default: return inputs_fit_32 (v, true) || inputs_fit_32 (v, false);
+    case OP_SHL:
+      return result_fits && fits (v->in[1], 5, false);
+    case OP_SAR:
+      return fits_32 (v->in[0]) && fits (v->in[1], 5, false);
+    case OP_EXTRACT:
+    case OP_SEXTRACT:
+      return v->pos + v->len <= 32 || (!is_exact && v->pos == 0);
+    case OP_DEPOSIT:
+      return result_fits && v->pos + v->len <= 32;
+    case OP_ABS:
+      return fits (v->in[0], 32, true);
+    case OP_DIV:
+    case OP_REM:
+      return inputs_fit_32 (v, false)
+             || (inputs_fit_32 (v, true)
+                 && (v->in[0]->range.low > INT32_MIN || v->in[1]->range.low >= 0
+                     || v->in[1]->range.high < -1));
+    case OP_SHR:
+    case OP_DIVU:
+    case OP_REMU:
+    case OP_MULH:
+    case OP_MULHU:
+      return false;
+    default:
+      return inputs_fit_32 (v, true) || inputs_fit_32 (v, false);
     }
 }
 
@@ -70,7 +93,8 @@ can_be_narrow (const struct value *v, bool is_exact)
 static bool
 is_neutral (const struct value *v)
 {
-  const bool is_half = (v->op == OP_EXTRACT || v->op == OP_SEXTRACT) && v->len == 32 && v->pos % 32 == 0;
+  const bool is_half
+      = (v->op == OP_EXTRACT || v->op == OP_SEXTRACT) && v->len == 32 && v->pos % 32 == 0;
 
   return is_early (v) || is_half || (has (v->op, OP_READS) && v->len <= 32);
 }
@@ -82,11 +106,17 @@ needs_exact_input (const struct value *v, unsigned i, bool is_exact)
     return is_exact;
   switch (v->op)
     {
-    case OP_SELECT: return i == 0 || is_exact;
-    case OP_SHL: return i == 1 || is_exact;
-    case OP_DEPOSIT: return is_exact && (i == 0 || v->len > 32);
-    case OP_EXTRACT: case OP_SEXTRACT: return v->pos + v->len > 32 && (is_exact || v->pos != 0);
-    default: return true;
+    case OP_SELECT:
+      return i == 0 || is_exact;
+    case OP_SHL:
+      return i == 1 || is_exact;
+    case OP_DEPOSIT:
+      return is_exact && (i == 0 || v->len > 32);
+    case OP_EXTRACT:
+    case OP_SEXTRACT:
+      return v->pos + v->len > 32 && (is_exact || v->pos != 0);
+    default:
+      return true;
     }
 }
 
@@ -114,7 +144,7 @@ wanted_by_access (const struct value *v, unsigned i)
     return KIND_I32;
   if (v->op == OP_RESULT || (is_guest && i == GUEST_ADDRESS))
     return (is_guest ? v->span : v->len) == 64 ? KIND_I64 : KIND_I32;
-  if (i == (is_guest ? (unsigned) GUEST_VALUE : (unsigned) STORE_VALUE))
+  if (i == (is_guest ? (unsigned)GUEST_VALUE : (unsigned)STORE_VALUE))
     return v->len == 64 ? KIND_I64 : KIND_NUMBER;
   return KIND_I64;
 }
@@ -161,7 +191,8 @@ should_be_narrow (const struct width *widths, const struct value *v)
     return !own->has_wide_user || own->has_narrow_user;
   count_leanings (widths, v, counts);
   if (own->has_wide_user && !own->has_narrow_user)
-    return counts[0] > counts[1] + (v->op == OP_SELECT ? 0 : 1) || (counts[0] && !counts[1] && has (v->op, OP_FIELD));
+    return counts[0] > counts[1] + (v->op == OP_SELECT ? 0 : 1)
+           || (counts[0] && !counts[1] && has (v->op, OP_FIELD));
   return counts[1] == 0 || (!own->has_wide_user && counts[1] == 1 && counts[0] > 0);
 }
 
@@ -175,7 +206,10 @@ decide (struct width *widths, value_list all, bool narrow_where_possible)
       if (!(own->is_used || has (v->op, OP_EFFECT)) || is_immediate (v))
         continue;
       if (v->kind == KIND_NUMBER && (!has (v->op, OP_EFFECT) || v->op == OP_GUEST_LOAD))
-        own->kind = can_be_narrow (v, own->is_exact) && (narrow_where_possible || should_be_narrow (widths, v)) ? KIND_I32 : KIND_I64;
+        own->kind = can_be_narrow (v, own->is_exact)
+                            && (narrow_where_possible || should_be_narrow (widths, v))
+                        ? KIND_I32
+                        : KIND_I64;
       use_inputs (widths, v);
     }
 }
@@ -183,14 +217,16 @@ decide (struct width *widths, value_list all, bool narrow_where_possible)
 struct width *
 choose_widths (value_list all)
 {
-  struct width *narrowest = NEW_ARRAY (struct width, all.count), *widths = NEW_ARRAY (struct width, all.count);
+  struct width *narrowest = NEW_ARRAY (struct width, all.count),
+               *widths = NEW_ARRAY (struct width, all.count);
 
   decide (narrowest, all, true);
   EACH (v, all)
     {
       unsigned counts[2] = { 0 };
       count_leanings (widths, *v, counts);
-      widths[(*v)->slot].leans_wide = narrowest[(*v)->slot].kind == KIND_I64 || (counts[1] && !has_fixed_width (*v));
+      widths[(*v)->slot].leans_wide
+          = narrowest[(*v)->slot].kind == KIND_I64 || (counts[1] && !has_fixed_width (*v));
     }
   decide (widths, all, false);
   return widths;

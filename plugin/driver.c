@@ -53,7 +53,8 @@ compare_lines (const void *first, const void *second)
 {
   const struct function *const *a = first, *const *b = second;
 
-  return (*a)->location != (*b)->location ? ((*a)->location > (*b)->location ? 1 : -1) : strcmp ((*a)->name, (*b)->name);
+  return (*a)->location != (*b)->location ? ((*a)->location > (*b)->location ? 1 : -1)
+                                          : strcmp ((*a)->name, (*b)->name);
 }
 
 char *
@@ -69,7 +70,8 @@ translate_unit (const struct unit *unit, const char *stem)
     {
       void *scope = arena_open_scope ();
       struct refusal refusal;
-      const char *name = (*root)->name + (is_helper_name ((*root)->name) ? strlen (helper_prefix) : 0);
+      const char *name
+          = (*root)->name + (is_helper_name ((*root)->name) ? strlen (helper_prefix) : 0);
 
       results.helper = (struct helper){ .unit = unit, .function = *root, .name = name };
       if (attempt (translate_and_emit, &results, &refusal))
@@ -77,7 +79,8 @@ translate_unit (const struct unit *unit, const char *stem)
       else
         {
           const char *text = refusal_text (&refusal), *tag = refusal_tag (&refusal);
-          const char *where = report_refusal (*root, refusal.location, arena_printf ("%s [%s]", text, tag));
+          const char *where
+              = report_refusal (*root, refusal.location, arena_printf ("%s [%s]", text, tag));
           fprintf (log, "%s: %s (%s) [%s]\n", name, text, where, tag);
         }
       arena_close_scope (scope);

@@ -16,6 +16,7 @@ char *translate_unit (const struct unit *unit, const char *stem);
 bool is_helper_name (const char *name);
 
 /* plugin.cc: tells -fopt-info-missed, and returns the location as FILE:LINE.  */
-const char *report_refusal (const struct function *function, source_location_id location, const char *text);
+const char *report_refusal (const struct function *function, source_location_id location,
+                            const char *text);
 
 #endif

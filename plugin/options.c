@@ -10,10 +10,11 @@
 const char *output_option;
 
 const char plugin_help[]
-  = "Writes C that emits inline TCG for QEMU's helper_* functions, beside the object.\n"
-    "    -fplugin-arg-helper2tcg-disable=PASS,...  turn passes off\n"
-    "    -fplugin-arg-helper2tcg-dump=PASS,...     print each helper after these passes, or 'all', on stderr\n"
-    "    -fplugin-arg-helper2tcg-output=OBJECT     name the side files after this object";
+    = "Writes C that emits inline TCG for QEMU's helper_* functions, beside the object.\n"
+      "    -fplugin-arg-helper2tcg-disable=PASS,...  turn passes off\n"
+      "    -fplugin-arg-helper2tcg-dump=PASS,...     print each helper after these passes, or "
+      "'all', on stderr\n"
+      "    -fplugin-arg-helper2tcg-output=OBJECT     name the side files after this object";
 
 static const char *
 list_passes (unsigned passes)
@@ -37,7 +38,8 @@ add_passes (const char *names, unsigned allowed, unsigned *passes)
         if (strlen (pass_names[pass]) == length && strncmp (name, pass_names[pass], length) == 0)
           named = allowed & 1U << pass;
       if (!named)
-        return arena_printf ("'%.*s' is not a pass that this option takes; they are: all, %s", (int) length, name, list_passes (allowed));
+        return arena_printf ("'%.*s' is not a pass that this option takes; they are: all, %s",
+                             (int)length, name, list_passes (allowed));
       *passes |= named;
       if (!name[length])
         return NULL;

@@ -58,7 +58,7 @@ write_outputs (const char *stem, output_writer *write, void *data)
   for (enum output which = 0; which < OUTPUT_COUNT; which++)
     {
       paths[which] = output_path (stem, which);
-      drafts[which] = xasprintf ("%s.%ld.tmp", paths[which], (long) getpid ());
+      drafts[which] = xasprintf ("%s.%ld.tmp", paths[which], (long)getpid ());
       if (!failed && !write_draft (drafts[which], which, write, data))
         failed = xstrdup (paths[which]);
     }

@@ -6,7 +6,13 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-enum output { OUTPUT_SOURCE, OUTPUT_HEADER, OUTPUT_LOG, OUTPUT_COUNT };
+enum output
+{
+  OUTPUT_SOURCE,
+  OUTPUT_HEADER,
+  OUTPUT_LOG,
+  OUTPUT_COUNT
+};
 
 typedef void output_writer (enum output which, FILE *to, void *data);
 

@@ -30,10 +30,12 @@ static struct unit unit;
 static bool
 is_annotated_root (const_tree declaration)
 {
-  for (tree a = lookup_attribute ("annotate", DECL_ATTRIBUTES (declaration)); a; a = lookup_attribute ("annotate", TREE_CHAIN (a)))
+  for (tree a = lookup_attribute ("annotate", DECL_ATTRIBUTES (declaration)); a;
+       a = lookup_attribute ("annotate", TREE_CHAIN (a)))
     {
       const_tree text = TREE_VALUE (TREE_VALUE (a));
-      if (TREE_CODE (text) == STRING_CST && strcmp (TREE_STRING_POINTER (text), "helper-to-tcg") == 0)
+      if (TREE_CODE (text) == STRING_CST
+          && strcmp (TREE_STRING_POINTER (text), "helper-to-tcg") == 0)
         return true;
     }
   return false;
@@ -44,7 +46,9 @@ is_root (const_tree declaration)
 {
   if (!DECL_NAME (declaration) || DECL_EXTERNAL (declaration))
     return false;
-  return (TREE_PUBLIC (declaration) && is_helper_name (IDENTIFIER_POINTER (DECL_NAME (declaration)))) || is_annotated_root (declaration);
+  return (TREE_PUBLIC (declaration)
+          && is_helper_name (IDENTIFIER_POINTER (DECL_NAME (declaration))))
+         || is_annotated_root (declaration);
 }
 
 /* Most files have no helper, and are not read at all.  */
@@ -68,7 +72,8 @@ static void
 note_declaration (void *event_data, void *)
 {
   const_tree declaration = static_cast<tree> (event_data);
-  const char *file = TREE_CODE (declaration) == FUNCTION_DECL ? DECL_SOURCE_FILE (declaration) : nullptr;
+  const char *file
+      = TREE_CODE (declaration) == FUNCTION_DECL ? DECL_SOURCE_FILE (declaration) : nullptr;
 
   if (file && strcmp (lbasename (file), "tcg-runtime.h") == 0)
     core_helpers.safe_push (DECL_UID (declaration));
@@ -98,27 +103,36 @@ note_type (void *event_data, void *)
 static tree
 find_computation (tree *node, int *, void *)
 {
-  return BINARY_CLASS_P (*node) || TREE_CODE (*node) == CALL_EXPR ? *node : NULL_TREE;
+  return BINARY_CLASS_P (*node) ? *node : NULL_TREE;
 }
 
-/* QEMU's accessors pass each address through this, which most targets leave as the identity.  */
+/* QEMU's accessors pass each address through this.  Most targets leave it as the identity,
+   and later versions make it a hook, which the runtime checks.  */
 static void
 note_parsed_function (void *event_data, void *)
 {
   tree declaration = static_cast<tree> (event_data);
 
   if (DECL_NAME (declaration) && id_equal (DECL_NAME (declaration), "cpu_untagged_addr"))
-    unit.strips_address_tags = walk_tree (&DECL_SAVED_TREE (declaration), find_computation, nullptr, nullptr);
+    unit.strips_address_tags
+        = walk_tree (&DECL_SAVED_TREE (declaration), find_computation, nullptr, nullptr);
 }
 
-static const pass_data read_pass_data = { GIMPLE_PASS, "*helper2tcg", OPTGROUP_OTHER, TV_NONE, PROP_ssa, 0, 0, 0, 0 };
+static const pass_data read_pass_data
+    = { GIMPLE_PASS, "*helper2tcg", OPTGROUP_OTHER, TV_NONE, PROP_ssa, 0, 0, 0, 0 };
 
 class read_pass final : public gimple_opt_pass
 {
 public:
-  read_pass () : gimple_opt_pass (read_pass_data, g) {}
+  read_pass () : gimple_opt_pass (read_pass_data, g)
+  {
+  }
 
-  bool gate (::function *) override { return unit_has_roots (); }
+  bool
+  gate (::function *) override
+  {
+    return unit_has_roots ();
+  }
 
   unsigned
   execute (::function *body) override
@@ -135,14 +149,21 @@ public:
 };
 
 /* A pass of its own, so that its messages have one to come from.  */
-static const pass_data report_pass_data = { GIMPLE_PASS, "helper2tcg", OPTGROUP_OTHER, TV_NONE, 0, 0, 0, 0, 0 };
+static const pass_data report_pass_data
+    = { GIMPLE_PASS, "helper2tcg", OPTGROUP_OTHER, TV_NONE, 0, 0, 0, 0, 0 };
 
 class report_pass final : public gimple_opt_pass
 {
 public:
-  report_pass () : gimple_opt_pass (report_pass_data, g) {}
+  report_pass () : gimple_opt_pass (report_pass_data, g)
+  {
+  }
 
-  bool gate (::function *) override { return false; }
+  bool
+  gate (::function *) override
+  {
+    return false;
+  }
 };
 
 static opt_pass *reporter;
@@ -150,10 +171,12 @@ static opt_pass *reporter;
 const char *
 report_refusal (const struct function *function, source_location_id location, const char *text)
 {
-  const expanded_location where = expand_location ((location_t) location);
+  const expanded_location where = expand_location ((location_t)location);
 
   if (dump_enabled_p ())
-    dump_printf_loc (MSG_MISSED_OPTIMIZATION, dump_user_location_t::from_location_t ((location_t) location), "'%s' not translated: %s\n", function->name, text);
+    dump_printf_loc (MSG_MISSED_OPTIMIZATION,
+                     dump_user_location_t::from_location_t ((location_t)location),
+                     "'%s' not translated: %s\n", function->name, text);
 
   char *place = arena_printf ("%s:%d", where.file ? where.file : function->file, where.line);
   for (char *c = place; *c; c++)
@@ -210,7 +233,8 @@ finish_unit (void *, void *)
 static void
 register_attributes (void *, void *)
 {
-  static const attribute_spec annotate = { "annotate", 1, -1, false, false, false, false, nullptr, nullptr };
+  static const attribute_spec annotate
+      = { "annotate", 1, -1, false, false, false, false, nullptr, nullptr };
 
   register_attribute (&annotate);
 }
@@ -219,8 +243,10 @@ register_attributes (void *, void *)
 static bool
 is_same_gcc (const plugin_gcc_version *running)
 {
-  return strcmp (running->basever, gcc_version.basever) == 0 && strcmp (running->datestamp, gcc_version.datestamp) == 0
-         && strcmp (running->devphase, gcc_version.devphase) == 0 && strcmp (running->revision, gcc_version.revision) == 0;
+  return strcmp (running->basever, gcc_version.basever) == 0
+         && strcmp (running->datestamp, gcc_version.datestamp) == 0
+         && strcmp (running->devphase, gcc_version.devphase) == 0
+         && strcmp (running->revision, gcc_version.revision) == 0;
 }
 
 static void
@@ -241,7 +267,9 @@ plugin_init (plugin_name_args *plugin, plugin_gcc_version *running)
 
   if (!is_same_gcc (running))
     {
-      fnotice (stderr, "helper2tcg: error: built for GCC %s (%s), but this is GCC %s (%s); rebuild it with this compiler\n",
+      fnotice (stderr,
+               "helper2tcg: error: built for GCC %s (%s), but this is GCC %s (%s); rebuild it with "
+               "this compiler\n",
                gcc_version.basever, gcc_version.datestamp, running->basever, running->datestamp);
       return 1;
     }

@@ -12,7 +12,8 @@ static bool defines(const TCGOp *op, const TCGTemp *temp)
     return false;
 }
 
-/* Front ends reuse and reassign pointers, so go by the last write, within this instruction and block. */
+/* Front ends reuse and reassign pointers, so go by the last write, within this instruction and
+ * block. */
 static bool find_env_offset(const TCGTemp *pointer, int64_t *offset)
 {
     const TCGTemp *env = tcgv_ptr_temp(tcg_env);
@@ -22,7 +23,7 @@ static bool find_env_offset(const TCGTemp *pointer, int64_t *offset)
     if (pointer->kind != TEMP_EBB && pointer->kind != TEMP_TB) {
         return pointer == env;
     }
-    QTAILQ_FOREACH_REVERSE(op, &tcg_ctx->ops, link) {
+    QTAILQ_FOREACH_REVERSE (op, &tcg_ctx->ops, link) {
         if (op->opc == INDEX_op_set_label || op->opc == INDEX_op_insn_start) {
             break;
         }
@@ -56,8 +57,12 @@ static H2TOutcome bind_argument(char letter, TCGTemp *temp, H2TArg *arg)
         return H2T_INLINED;
     case 'p':
         return find_env_offset(temp, &arg->number) ? H2T_INLINED : H2T_NOT_ENV;
-    case 's': case 'u': case 'l':
-        arg->number = letter == 's' ? (int32_t)temp->val : letter == 'u' ? temp->val & UINT32_MAX : temp->val;
+    case 's':
+    case 'u':
+    case 'l':
+        arg->number = letter == 's'   ? (int32_t)temp->val
+                      : letter == 'u' ? temp->val & UINT32_MAX
+                                      : temp->val;
         return temp->kind == TEMP_CONST ? H2T_INLINED : H2T_NOT_CONSTANT;
     default:
         arg->i32 = temp_tcgv_i32(temp);

@@ -7,9 +7,9 @@
 #include "site.h"
 
 enum {
-    MAX_INSN_OPS = 2000,      /* under 64 KiB of host code at 30 bytes each */
+    MAX_INSN_OPS = 2000,        /* under 64 KiB of host code at 30 bytes each */
     MAX_INSN_SPILL_BYTES = 640, /* of 1 KiB */
-    SPARE_TEMPS = 96,         /* for the rest of the instruction, and the optimiser's constants */
+    SPARE_TEMPS = 96,           /* for the rest of the instruction, and the optimiser's constants */
     UNSPILLED_VECTORS = 10,
     UNSPILLED_INTEGERS = 6,
 };
@@ -25,7 +25,7 @@ static __thread intptr_t scratch_offset;
 
 H2T_SHARED void h2t_reset_budget(void)
 {
-    budget = (Budget){ 0 };
+    budget = (Budget){0};
     has_scratch = false;
 }
 
@@ -51,7 +51,8 @@ static int spill_bytes(const H2TSite *site)
         integers += tcg_ctx->temps[i].kind == TEMP_TB;
     }
     return (vectors > UNSPILLED_VECTORS ? vectors * site->vector_bytes : 0) +
-           (integers > UNSPILLED_INTEGERS || site->has_label || site->accesses_guest ? integers * 8 : 0);
+           (integers > UNSPILLED_INTEGERS || site->has_label || site->accesses_guest ? integers * 8
+                                                                                     : 0);
 }
 
 static const TCGOp *insn_start_of(const TCGOp *op)
@@ -65,7 +66,7 @@ static const TCGOp *insn_start_of(const TCGOp *op)
 H2T_SHARED bool h2t_charge_budget(const H2TSite *site)
 {
     const TCGOp *start = insn_start_of(site->last_op);
-    Budget after = start == budget.insn_start ? budget : (Budget){ .insn_start = start };
+    Budget after = start == budget.insn_start ? budget : (Budget){.insn_start = start};
 
     after.ops += site->estimate.ops;
     after.foldable += site->estimate.foldable;
@@ -74,7 +75,8 @@ H2T_SHARED bool h2t_charge_budget(const H2TSite *site)
         return false;
     }
     /* Later in a block, QEMU starts again with fewer instructions when the temporaries run out. */
-    if (tcg_ctx->nb_temps + after.foldable > TCG_MAX_TEMPS - SPARE_TEMPS && !(start && insn_start_of(QTAILQ_PREV(start, link)))) {
+    if (tcg_ctx->nb_temps + after.foldable > TCG_MAX_TEMPS - SPARE_TEMPS &&
+        !(start && insn_start_of(QTAILQ_PREV(start, link)))) {
         return false;
     }
     budget = after;

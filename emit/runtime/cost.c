@@ -1,9 +1,10 @@
-/* Estimate, from the ops alone, whether a site runs faster inline.  doc/performance.md has the calibration. */
+/* Estimate, from the ops alone, whether a site runs faster inline.  doc/performance.md has the
+ * calibration. */
 #include "qemu/osdep.h"
 #include "site.h"
 
 /* Costs are in simple host instructions, and delays in cycles. */
-enum { CALL_COST = 12, LOAD_DELAY = 4, LIKELY_COLD_PERCENT = 10 };
+enum { CALL_COST = 12, LOAD_DELAY = 4, SHORT_LOOP_OPS = 64, LIKELY_COLD_PERCENT = 10 };
 
 typedef enum Trait { PLAIN, SHIFT, SLOW_IN_C, LOAD } Trait;
 
@@ -17,9 +18,31 @@ typedef struct OpCost {
 static const OpCost *cost_of_opcode(TCGOpcode opcode)
 {
     static const OpCost costs[] = {
-        { "movcond", 2, 2 }, { "mov", 0, 0 }, { "discard", 0, 0 }, { "call", 2 * CALL_COST, 8 }, { "div", 12, 8 }, { "rem", 12, 8 },
-        { "set_label", 4, 0 }, { "brcond", 2, 0 }, { "setcond", 2, 2 }, { "negsetcond", 2, 2 }, { "extract2", 3, 3 }, { "mulu2", 2, 4 },
-        { "muls2", 2, 4 }, { "mul_vec", 2, 0 }, { "mul", 1, 3 }, { "clz", 3, 4 }, { "ctz", 2, 2 }, { "cmpsel", 2, 0 }, { "bitsel", 3, 0 }, { "shl", 1, 1, SHIFT }, { "shr", 1, 1, SHIFT }, { "sar", 1, 1, SHIFT }, { "ctpop", 1, 1, SLOW_IN_C }, { "ld", 1, 1, LOAD }, { "", 1, 1 },
+        {"movcond", 2, 2},
+        {"mov", 0, 0},
+        {"discard", 0, 0},
+        {"call", 2 * CALL_COST, 8},
+        {"div", 12, 8},
+        {"rem", 12, 8},
+        {"set_label", 4, 0},
+        {"brcond", 2, 0},
+        {"setcond", 2, 2},
+        {"negsetcond", 2, 2},
+        {"extract2", 3, 3},
+        {"mulu2", 2, 4},
+        {"muls2", 2, 4},
+        {"mul_vec", 2, 0},
+        {"mul", 1, 3},
+        {"clz", 3, 4},
+        {"ctz", 2, 2},
+        {"cmpsel", 2, 0},
+        {"bitsel", 3, 0},
+        {"shl", 1, 1, SHIFT},
+        {"shr", 1, 1, SHIFT},
+        {"sar", 1, 1, SHIFT},
+        {"ctpop", 1, 1, SLOW_IN_C},
+        {"ld", 1, 1, LOAD},
+        {"", 1, 1},
     };
     static __thread const OpCost *known[NB_OPS];
 
@@ -34,7 +57,7 @@ H2T_SHARED H2TEstimate h2t_estimate(const H2TSite *site)
 {
     enum { FOLDED = -1 };
     int16_t ready[TCG_MAX_TEMPS]; /* the cycle when each temporary has its value */
-    H2TEstimate estimate = { 0 };
+    H2TEstimate estimate = {0};
 
     memset(ready, 0, tcg_ctx->nb_temps * sizeof(ready[0]));
     for (const TCGOp *op = h2t_first_op(site); op; op = QTAILQ_NEXT(op, link)) {
@@ -42,7 +65,9 @@ H2T_SHARED H2TEstimate h2t_estimate(const H2TSite *site)
         const OpCost *cost = cost_of_opcode(op->opc);
         const int outputs = h2t_output_count(op);
         const bool is_vector = def->flags & TCG_OPF_VECTOR;
-        int start = def->nb_iargs && outputs && !is_vector && !(def->flags & TCG_OPF_SIDE_EFFECTS) ? FOLDED : 0;
+        int start = def->nb_iargs && outputs && !is_vector && !(def->flags & TCG_OPF_SIDE_EFFECTS)
+                        ? FOLDED
+                        : 0;
 
         for (int i = 0; i < def->nb_iargs; i++) {
             TCGTemp *input = arg_temp(op->args[outputs + i]);
@@ -52,7 +77,9 @@ H2T_SHARED H2TEstimate h2t_estimate(const H2TSite *site)
         /* A load from env can start early; one from a computed address cannot. */
         start += cost->trait == LOAD && start > 0 ? LOAD_DELAY - cost->delay : 0;
         for (int i = 0; i < outputs; i++) {
-            ready[temp_idx(arg_temp(op->args[i]))] = (int16_t)(start == FOLDED ? FOLDED : is_vector ? 0 : start + cost->delay);
+            ready[temp_idx(arg_temp(op->args[i]))] = (int16_t)(start == FOLDED ? FOLDED
+                                                               : is_vector     ? 0
+                                                                           : start + cost->delay);
         }
         estimate.ops++;
         if (start == FOLDED) {
@@ -61,7 +88,10 @@ H2T_SHARED H2TEstimate h2t_estimate(const H2TSite *site)
             estimate.vector_cost += cost->cost;
         } else {
             estimate.scalar_cost += cost->cost;
-            estimate.is_slow_in_c |= cost->trait == SLOW_IN_C || (cost->trait == SHIFT && arg_temp(op->args[2])->kind != TEMP_CONST && ready[temp_idx(arg_temp(op->args[2]))] != FOLDED);
+            estimate.is_slow_in_c |=
+                cost->trait == SLOW_IN_C ||
+                (cost->trait == SHIFT && arg_temp(op->args[2])->kind != TEMP_CONST &&
+                 ready[temp_idx(arg_temp(op->args[2]))] != FOLDED);
             estimate.delay = MAX(estimate.delay, start + cost->delay);
         }
     }
@@ -77,12 +107,16 @@ H2T_SHARED H2TEstimate h2t_estimate(const H2TSite *site)
  */
 static bool is_scalar_code_faster(const H2TSite *site)
 {
-    static const struct { int cost, delay; } plain[] = { { 20, 7 }, { 10, 9 } }, slow_in_c = { 20, 14 }, with_globals[] = { { 30, 7 }, { 18, 12 } };
+    static const struct {
+        int cost, delay;
+    } plain[] = {{20, 7}, {10, 9}}, slow_in_c = {20, 14}, with_globals[] = {{30, 7}, {18, 12}};
     const H2TEstimate *estimate = &site->estimate;
 
 #define IS_WITHIN(LIMIT) (estimate->scalar_cost <= (LIMIT).cost && estimate->delay <= (LIMIT).delay)
-    return IS_WITHIN(plain[0]) || IS_WITHIN(plain[1]) || (estimate->is_slow_in_c && IS_WITHIN(slow_in_c)) ||
-           (site->writes_globals && !site->has_label && (IS_WITHIN(with_globals[0]) || IS_WITHIN(with_globals[1])));
+    return IS_WITHIN(plain[0]) || IS_WITHIN(plain[1]) ||
+           (estimate->is_slow_in_c && IS_WITHIN(slow_in_c)) ||
+           (site->writes_globals && !site->has_label &&
+            (IS_WITHIN(with_globals[0]) || IS_WITHIN(with_globals[1])));
 #undef IS_WITHIN
 }
 
@@ -94,5 +128,8 @@ H2T_SHARED bool h2t_is_faster(const H2TSite *site)
     if (site->estimate.vector_cost == 0) {
         return is_scalar_code_faster(site);
     }
-    return site->estimate.scalar_cost + site->estimate.vector_cost <= CALL_COST + site->vector_work / 2;
+    /* A short C loop runs an op at a time and ends in a stalled load; GCC does better with a long
+     * one. */
+    return site->estimate.scalar_cost + site->estimate.vector_cost <=
+           CALL_COST + (site->vector_work + MIN(site->vector_work, SHORT_LOOP_OPS)) / 2;
 }

@@ -16,7 +16,8 @@ WRAPPED(tcg_gen_call6);
 WRAPPED(tcg_gen_call7);
 
 /* The wrapper looks for this in the objects of a link. */
-H2T_SHARED const char h2t_marker[] __attribute__((used, section(".helper2tcg"))) = "helper2tcg emitters";
+H2T_SHARED const char h2t_marker[] __attribute__((used, section(".helper2tcg"))) =
+    "helper2tcg emitters";
 
 H2T_SHARED H2TUnit *h2t_units;
 H2T_SHARED void (*h2t_observer)(const H2TSite *site);
@@ -67,14 +68,30 @@ static const H2TEmitter *find_emitter(void *helper)
 static void call_helper(void *helper, TCGHelperInfo *info, TCGTemp *const *t, int count)
 {
     switch (count) {
-    case 0: __real_tcg_gen_call0(helper, info, t[0]); break;
-    case 1: __real_tcg_gen_call1(helper, info, t[0], t[1]); break;
-    case 2: __real_tcg_gen_call2(helper, info, t[0], t[1], t[2]); break;
-    case 3: __real_tcg_gen_call3(helper, info, t[0], t[1], t[2], t[3]); break;
-    case 4: __real_tcg_gen_call4(helper, info, t[0], t[1], t[2], t[3], t[4]); break;
-    case 5: __real_tcg_gen_call5(helper, info, t[0], t[1], t[2], t[3], t[4], t[5]); break;
-    case 6: __real_tcg_gen_call6(helper, info, t[0], t[1], t[2], t[3], t[4], t[5], t[6]); break;
-    default: __real_tcg_gen_call7(helper, info, t[0], t[1], t[2], t[3], t[4], t[5], t[6], t[7]); break;
+    case 0:
+        __real_tcg_gen_call0(helper, info, t[0]);
+        break;
+    case 1:
+        __real_tcg_gen_call1(helper, info, t[0], t[1]);
+        break;
+    case 2:
+        __real_tcg_gen_call2(helper, info, t[0], t[1], t[2]);
+        break;
+    case 3:
+        __real_tcg_gen_call3(helper, info, t[0], t[1], t[2], t[3]);
+        break;
+    case 4:
+        __real_tcg_gen_call4(helper, info, t[0], t[1], t[2], t[3], t[4]);
+        break;
+    case 5:
+        __real_tcg_gen_call5(helper, info, t[0], t[1], t[2], t[3], t[4], t[5]);
+        break;
+    case 6:
+        __real_tcg_gen_call6(helper, info, t[0], t[1], t[2], t[3], t[4], t[5], t[6]);
+        break;
+    default:
+        __real_tcg_gen_call7(helper, info, t[0], t[1], t[2], t[3], t[4], t[5], t[6], t[7]);
+        break;
     }
 }
 
@@ -127,7 +144,8 @@ static void dispatch(void *helper, TCGHelperInfo *info, TCGTemp *const *temps, i
     const H2TEmitter *emitter = find_emitter(helper);
     H2TSite *site = &h2t_site;
 
-    /* An emitter's own ops may expand to TCG's helpers, which have no emitters and so leave the site alone. */
+    /* An emitter's own ops may expand to TCG's helpers, which have no emitters and so leave the
+     * site alone. */
     if (!emitter) {
         call_helper(helper, info, temps, count);
         return;
@@ -162,10 +180,10 @@ H2T_SHARED void __wrap_tcg_func_start(TCGContext *s)
     __real_tcg_func_start(s);
 }
 
-#define WRAP_CALL(N, PARAMETERS, ...) \
-    H2T_SHARED void __wrap_tcg_gen_call##N PARAMETERS \
-    { \
-        dispatch(helper, info, (TCGTemp *[1 + H2T_MAX_ARGS]){ __VA_ARGS__ }, N); \
+#define WRAP_CALL(N, PARAMETERS, ...)                                                              \
+    H2T_SHARED void __wrap_tcg_gen_call##N PARAMETERS                                              \
+    {                                                                                              \
+        dispatch(helper, info, (TCGTemp * [1 + H2T_MAX_ARGS]){__VA_ARGS__}, N);                    \
     }
 #define UP_TO_0 void *helper, TCGHelperInfo *info, TCGTemp *r
 #define UP_TO_4 UP_TO_0, TCGTemp *a, TCGTemp *b, TCGTemp *c, TCGTemp *d

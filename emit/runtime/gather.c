@@ -23,7 +23,8 @@ static const void *constant_row(const uint8_t *bytes)
 
     void *row = g_hash_table_lookup(rows, key);
     if (!row) {
-        row = memcpy(qemu_memalign(H2T_MAX_VECTOR_BYTES, H2T_MAX_VECTOR_BYTES), bytes, H2T_MAX_VECTOR_BYTES);
+        row = memcpy(qemu_memalign(H2T_MAX_VECTOR_BYTES, H2T_MAX_VECTOR_BYTES), bytes,
+                     H2T_MAX_VECTOR_BYTES);
         g_hash_table_insert(rows, g_bytes_new_static(row, H2T_MAX_VECTOR_BYTES), row);
     }
     return row;
@@ -41,7 +42,7 @@ static TCGv_vec constant_bytes(TCGv_vec spare, const uint8_t *bytes)
 
 H2T_SHARED void h2t_gen_lanes(unsigned vece, TCGv_vec to, const int64_t *numbers)
 {
-    uint8_t bytes[H2T_MAX_VECTOR_BYTES] = { 0 };
+    uint8_t bytes[H2T_MAX_VECTOR_BYTES] = {0};
 
     for (int i = 0; i < h2t_site.vector_bytes >> vece; i++) {
         stn_he_p(bytes + (i << vece), 1 << vece, numbers[i]);
@@ -81,13 +82,14 @@ static void gen_blend(TCGv_vec r, TCGv_vec mask, TCGv_vec if_set, TCGv_vec if_cl
 
 static void gen_broadcasts(TCGv_vec to, int size, int64_t *pieces)
 {
-    TCGv_vec element = tcg_temp_new_vec(h2t_site.vector_type), spare = tcg_temp_new_vec(h2t_site.vector_type);
+    TCGv_vec element = tcg_temp_new_vec(h2t_site.vector_type),
+             spare = tcg_temp_new_vec(h2t_site.vector_type);
     const int count = h2t_site.vector_bytes / size;
     bool is_first = true;
 
     for (int i = 0; i < count; i++) {
         const int64_t offset = pieces[i];
-        uint8_t mask[H2T_MAX_VECTOR_BYTES] = { 0 };
+        uint8_t mask[H2T_MAX_VECTOR_BYTES] = {0};
 
         if (offset == UNWANTED || (offset != H2T_ZERO && !h2t_may_read_memory(offset, size))) {
             continue;
@@ -121,7 +123,9 @@ H2T_SHARED void h2t_gen_gather(unsigned vece, TCGv_vec to, MemOp size, const int
     for (int i = 0; i < bytes; i++) {
         const unsigned within = i & ((1 << vece) - 1);
 
-        sources[i] = within >= memop_size(size) ? UNWANTED : offsets[i >> vece] == H2T_ZERO ? H2T_ZERO : offsets[i >> vece] + within;
+        sources[i] = within >= memop_size(size)       ? UNWANTED
+                     : offsets[i >> vece] == H2T_ZERO ? H2T_ZERO
+                                                      : offsets[i >> vece] + within;
     }
     if (find_pieces(sources, bytes, pieces) && pieces[0] != H2T_ZERO) {
         if (h2t_may_read_memory(pieces[0], bytes)) {
@@ -135,7 +139,8 @@ H2T_SHARED void h2t_gen_gather(unsigned vece, TCGv_vec to, MemOp size, const int
     gen_broadcasts(to, piece_size, pieces);
 }
 
-/* Hosts fault on a vector access that is not aligned to 16 bytes, or to its size if that is less. */
+/* Hosts fault on a vector access that is not aligned to 16 bytes, or to its size if that is less.
+ */
 static bool is_aligned_vector(intptr_t offset)
 {
     return offset % MIN(h2t_site.vector_bytes, 16) == 0;

@@ -20,7 +20,8 @@ static bool is_direct_global(const TCGTemp *temp)
 
 static bool overlaps_global(const TCGTemp *temp, intptr_t offset, intptr_t size)
 {
-    return temp->mem_offset < offset + size && offset < temp->mem_offset + tcg_type_size(temp->type) && is_direct_global(temp);
+    return temp->mem_offset < offset + size &&
+           offset < temp->mem_offset + tcg_type_size(temp->type) && is_direct_global(temp);
 }
 
 static const StateShape *state_shape(void)
@@ -32,7 +33,8 @@ static const StateShape *state_shape(void)
         return &shape;
     }
 
-    shape = (StateShape){ .global_count = s->nb_globals, .globals_from = INTPTR_MAX, .globals_to = INTPTR_MIN };
+    shape = (StateShape){
+        .global_count = s->nb_globals, .globals_from = INTPTR_MAX, .globals_to = INTPTR_MIN};
     for (const H2TUnit *unit = h2t_units; unit; unit = unit->next) {
         shape.cpu_from = MIN(shape.cpu_from, unit->cpu_from);
         shape.cpu_to = MAX(shape.cpu_to, unit->cpu_to ? unit->cpu_to : INT32_MAX);
@@ -45,7 +47,8 @@ static const StateShape *state_shape(void)
         shape.globals_from = MIN(shape.globals_from, temp->mem_offset);
         shape.globals_to = MAX(shape.globals_to, temp->mem_offset + tcg_type_size(temp->type));
         for (const TCGTemp *other = s->temps; other < temp; other++) {
-            shape.has_overlap |= overlaps_global(other, temp->mem_offset, tcg_type_size(temp->type));
+            shape.has_overlap |=
+                overlaps_global(other, temp->mem_offset, tcg_type_size(temp->type));
         }
     }
     return &shape;
@@ -71,7 +74,8 @@ H2T_SHARED TCGTemp *h2t_find_global(intptr_t offset, intptr_t size, bool *is_spl
             h2t_decline(H2T_SHARED_GLOBALS);
         }
     }
-    *is_split = offset < temp->mem_offset || offset + size > temp->mem_offset + tcg_type_size(temp->type);
+    *is_split =
+        offset < temp->mem_offset || offset + size > temp->mem_offset + tcg_type_size(temp->type);
     return temp;
 }
 
@@ -92,7 +96,8 @@ static void check_access(intptr_t offset, intptr_t size, const TCGTemp *global, 
     if (offset < lowest || offset > shape->cpu_to - size) {
         h2t_decline(H2T_OUTSIDE_STATE);
     }
-    /* Indirect globals may live anywhere in the state, unless the helper has promised to need none. */
+    /* Indirect globals may live anywhere in the state, unless the helper has promised to need none.
+     */
     if (shape->has_indirect && !(h2t_site.info->flags & TCG_CALL_NO_READ_GLOBALS)) {
         h2t_decline(H2T_SHARED_GLOBALS);
     }
@@ -112,7 +117,8 @@ H2T_SHARED void h2t_note_read(intptr_t offset, intptr_t size, const TCGTemp *glo
     }
 }
 
-/* A conditional store also writes the old value back, so keep out of CPUState, which other threads write. */
+/* A conditional store also writes the old value back, so keep out of CPUState, which other threads
+ * write. */
 H2T_SHARED void h2t_note_write(intptr_t offset, intptr_t size, const TCGTemp *global)
 {
     H2TSite *site = &h2t_site;
@@ -165,7 +171,8 @@ H2T_SHARED H2TOutcome h2t_check_flags(const H2TSite *site)
     const unsigned flags = site->info->flags;
     const bool may_read = !(flags & TCG_CALL_NO_READ_GLOBALS);
 
-    if ((!may_read && (site->reads_globals || site->accesses_guest)) || (site->writes_globals && (!may_read || (flags & TCG_CALL_NO_WRITE_GLOBALS))) ||
+    if ((!may_read && (site->reads_globals || site->accesses_guest)) ||
+        (site->writes_globals && (!may_read || (flags & TCG_CALL_NO_WRITE_GLOBALS))) ||
         ((flags & TCG_CALL_NO_SIDE_EFFECTS) && (site->has_effects || site->accesses_guest))) {
         return H2T_FLAGS;
     }

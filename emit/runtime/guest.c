@@ -29,7 +29,8 @@ H2T_SHARED MemOpIdx h2t_memopidx(MemOpIdx given, MemOp size)
 static TCGTemp *guest_address(TCGTemp *address)
 {
     h2t_site.accesses_guest = true;
-    if (!H2T_IS_USER_MODE || (address->type == TCG_TYPE_I64 && tcg_ctx->addr_type != TCG_TYPE_I64)) {
+    if (!H2T_HAS_PLAIN_ADDRESSES ||
+        (address->type == TCG_TYPE_I64 && tcg_ctx->addr_type != TCG_TYPE_I64)) {
         h2t_decline(H2T_GUEST_ACCESS);
     }
     if (h2t_site.outcome != H2T_INLINED) {
@@ -44,13 +45,14 @@ static TCGTemp *guest_address(TCGTemp *address)
     return address;
 }
 
-#define DEFINE_GUEST_ACCESS(VERB, TYPE) \
+#define DEFINE_GUEST_ACCESS(VERB, TYPE)                                                            \
     H2T_SHARED void h2t_gen_qemu_##VERB##_##TYPE(TCGv_##TYPE data, TCGTemp *address, MemOpIdx how) \
-    { \
-        address = guest_address(address); \
-        if (address) { \
-            tcg_gen_qemu_##VERB##_##TYPE##_chk(data, address, get_mmuidx(how), get_memop(how), tcg_ctx->addr_type); \
-        } \
+    {                                                                                              \
+        address = guest_address(address);                                                          \
+        if (address) {                                                                             \
+            tcg_gen_qemu_##VERB##_##TYPE##_chk(data, address, get_mmuidx(how), get_memop(how),     \
+                                               tcg_ctx->addr_type);                                \
+        }                                                                                          \
     }
 
 DEFINE_GUEST_ACCESS(ld, i32)

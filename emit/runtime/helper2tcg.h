@@ -40,43 +40,51 @@ typedef struct H2TEmitter {
 typedef struct H2TUnit {
     const H2TEmitter *emitters;
     size_t count;
-    intptr_t cpu_from, cpu_to; /* the CPU object, as offsets from env; 0 if the file does not define it */
+    intptr_t cpu_from,
+        cpu_to; /* the CPU object, as offsets from env; 0 if the file does not define it */
     const int *booleans;
     struct H2TUnit *next;
 } H2TUnit;
 
 void h2t_register(H2TUnit *unit);
 
-#define H2T_THUNK(NAME, SYMBOL, ARGUMENTS) \
-    extern void h2t_helper_##NAME(void) asm(SYMBOL); \
-    static void h2t_emit_##NAME(const H2TArg *args) { emit_##NAME ARGUMENTS; }
+#define H2T_THUNK(NAME, SYMBOL, ARGUMENTS)                                                         \
+    extern void h2t_helper_##NAME(void) asm(SYMBOL);                                               \
+    static void h2t_emit_##NAME(const H2TArg *args)                                                \
+    {                                                                                              \
+        emit_##NAME ARGUMENTS;                                                                     \
+    }
 
-#define H2T_EMITTER(NAME, SIGNATURE) { #NAME, SIGNATURE, h2t_helper_##NAME, h2t_emit_##NAME }
+#define H2T_EMITTER(NAME, SIGNATURE)                                                               \
+    {                                                                                              \
+#NAME, SIGNATURE, h2t_helper_##NAME, h2t_emit_##NAME                                       \
+    }
 
-#define H2T_REGISTER(EMITTERS, CPU_FROM, CPU_TO, BOOLEANS) \
-    static void __attribute__((constructor)) h2t_register_unit(void) \
-    { \
-        static H2TUnit unit = { EMITTERS, ARRAY_SIZE(EMITTERS), CPU_FROM, CPU_TO, BOOLEANS }; \
-        h2t_register(&unit); \
+#define H2T_REGISTER(EMITTERS, CPU_FROM, CPU_TO, BOOLEANS)                                         \
+    static void __attribute__((constructor)) h2t_register_unit(void)                               \
+    {                                                                                              \
+        static H2TUnit unit = {EMITTERS, ARRAY_SIZE(EMITTERS), CPU_FROM, CPU_TO, BOOLEANS};        \
+        h2t_register(&unit);                                                                       \
     }
 
 /* Guards, temporaries and labels.  The dispatcher frees the temporaries. */
 
 void h2t_decline(H2TOutcome why);
 
-#define H2T_REQUIRE(WHY, CONDITION) \
-    do { \
-        if (!(CONDITION)) { \
-            h2t_decline(WHY); \
-            return; \
-        } \
+#define H2T_REQUIRE(WHY, CONDITION)                                                                \
+    do {                                                                                           \
+        if (!(CONDITION)) {                                                                        \
+            h2t_decline(WHY);                                                                      \
+            return;                                                                                \
+        }                                                                                          \
     } while (0)
 
 TCGv_i32 h2t_temp_i32(void);
 TCGv_i64 h2t_temp_i64(void);
 TCGv_vec h2t_temp_vec(void);
 TCGLabel *h2t_new_label(void);
-/* Where the helper itself is called.  @percent guesses how often that is not to raise an exception. */
+/* Where the helper itself is called.  @percent guesses how often that is not to raise an exception.
+ */
 TCGLabel *h2t_cold_label(int percent);
 void h2t_gen_half_i128(TCGv_i64 half, TCGv_i128 whole, bool high);
 
@@ -87,10 +95,14 @@ void h2t_gen_ld_i64(TCGv_i64 to, intptr_t offset, MemOp size);
 void h2t_gen_st_i32(TCGv_i32 from, intptr_t offset, MemOp size);
 void h2t_gen_st_i64(TCGv_i64 from, intptr_t offset, MemOp size);
 /* At @offset + @index, which is at most @span. */
-void h2t_gen_ld_indexed_i32(TCGv_i32 to, intptr_t offset, TCGv_i64 index, intptr_t span, MemOp size);
-void h2t_gen_ld_indexed_i64(TCGv_i64 to, intptr_t offset, TCGv_i64 index, intptr_t span, MemOp size);
-void h2t_gen_st_indexed_i32(TCGv_i32 from, intptr_t offset, TCGv_i64 index, intptr_t span, MemOp size);
-void h2t_gen_st_indexed_i64(TCGv_i64 from, intptr_t offset, TCGv_i64 index, intptr_t span, MemOp size);
+void h2t_gen_ld_indexed_i32(TCGv_i32 to, intptr_t offset, TCGv_i64 index, intptr_t span,
+                            MemOp size);
+void h2t_gen_ld_indexed_i64(TCGv_i64 to, intptr_t offset, TCGv_i64 index, intptr_t span,
+                            MemOp size);
+void h2t_gen_st_indexed_i32(TCGv_i32 from, intptr_t offset, TCGv_i64 index, intptr_t span,
+                            MemOp size);
+void h2t_gen_st_indexed_i64(TCGv_i64 from, intptr_t offset, TCGv_i64 index, intptr_t span,
+                            MemOp size);
 void h2t_gen_ld_table_i32(TCGv_i32 to, const uint8_t *table, TCGv_i64 index, MemOp size);
 void h2t_gen_ld_table_i64(TCGv_i64 to, const uint8_t *table, TCGv_i64 index, MemOp size);
 /* Zeroes from @base + @from up to @base + @to, if that is further. */
@@ -120,31 +132,36 @@ int h2t_vector_bytes(void);
 TCGv_vec h2t_constant_vec(unsigned vece, int64_t number);
 void h2t_gen_ld_vec(TCGv_vec to, intptr_t offset);
 void h2t_gen_st_vec(TCGv_vec from, intptr_t offset);
-/* The low bytes of each lane get the element of size @size at that lane's offset, or zeros for H2T_ZERO. */
+/* The low bytes of each lane get the element of size @size at that lane's offset, or zeros for
+ * H2T_ZERO. */
 #define H2T_ZERO (INT64_MIN / 2)
 void h2t_gen_gather(unsigned vece, TCGv_vec to, MemOp size, const int64_t *offsets);
 void h2t_gen_lanes(unsigned vece, TCGv_vec to, const int64_t *numbers);
 
-/* Each byte of @r is the byte that the low four bits of @index pick from its own 64-bit column of @low and @high. */
+/* Each byte of @r is the byte that the low four bits of @index pick from its own 64-bit column of
+ * @low and @high. */
 void h2t_gen_permute_vec(unsigned vece, TCGv_vec r, TCGv_vec low, TCGv_vec high, TCGv_vec index);
 
 typedef enum H2TUpdate { H2T_SET, H2T_OR } H2TUpdate;
 
 /* Updates the state at @offset with @number if any bit of @lanes is set. */
-void h2t_gen_st_if_any(TCGv_vec lanes, intptr_t offset, MemOp size, int64_t number, H2TUpdate update);
+void h2t_gen_st_if_any(TCGv_vec lanes, intptr_t offset, MemOp size, int64_t number,
+                       H2TUpdate update);
 
 /* Evaluates EXPRESSION with `lane` at each lane's byte offset from FIRST. */
-#define H2T_BY_LANE(VECE, FIRST, EXPRESSION, USE) \
-    do { \
-        int64_t h2t_each[H2T_MAX_VECTOR_BYTES]; \
-        for (int h2t_n = h2t_vector_bytes() >> (VECE); h2t_n-- > 0;) { \
-            const int64_t lane G_GNUC_UNUSED = (FIRST) + (h2t_n << (VECE)); \
-            h2t_each[h2t_n] = (EXPRESSION); \
-        } \
-        USE; \
+#define H2T_BY_LANE(VECE, FIRST, EXPRESSION, USE)                                                  \
+    do {                                                                                           \
+        int64_t h2t_each[H2T_MAX_VECTOR_BYTES];                                                    \
+        for (int h2t_n = h2t_vector_bytes() >> (VECE); h2t_n-- > 0;) {                             \
+            const int64_t lane G_GNUC_UNUSED = (FIRST) + (h2t_n << (VECE));                        \
+            h2t_each[h2t_n] = (EXPRESSION);                                                        \
+        }                                                                                          \
+        USE;                                                                                       \
     } while (0)
-#define H2T_GATHER(VECE, TO, SIZE, FIRST, OFFSET) H2T_BY_LANE(VECE, FIRST, OFFSET, h2t_gen_gather(VECE, TO, SIZE, h2t_each))
-#define H2T_LANES(VECE, TO, FIRST, NUMBER) H2T_BY_LANE(VECE, FIRST, NUMBER, h2t_gen_lanes(VECE, TO, h2t_each))
+#define H2T_GATHER(VECE, TO, SIZE, FIRST, OFFSET)                                                  \
+    H2T_BY_LANE(VECE, FIRST, OFFSET, h2t_gen_gather(VECE, TO, SIZE, h2t_each))
+#define H2T_LANES(VECE, TO, FIRST, NUMBER)                                                         \
+    H2T_BY_LANE(VECE, FIRST, NUMBER, h2t_gen_lanes(VECE, TO, h2t_each))
 
 /* As tcg_gen_*_vec, but built from other ops where the host lacks them. */
 void h2t_gen_mul_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec b);

@@ -8,7 +8,8 @@ enum { PERMUTE_BITS = 4, ROTATION_BITS = 3 };
 static void gen_choice(TCGv_vec r, const TCGv_vec *words, const TCGv_vec *tests, int bit)
 {
     if (bit < 0) {
-        tcg_gen_cmpsel_vec(TCG_COND_EQ, MO_8, r, tests[ROTATION_BITS], h2t_constant_vec(MO_8, 0), words[0], words[1]);
+        tcg_gen_cmpsel_vec(TCG_COND_EQ, MO_8, r, tests[ROTATION_BITS], h2t_constant_vec(MO_8, 0),
+                           words[0], words[1]);
         return;
     }
 
@@ -29,16 +30,18 @@ static void gen_choice(TCGv_vec r, const TCGv_vec *words, const TCGv_vec *tests,
 }
 
 /* Byte n of a column finds its source in a word rotated by index - n bytes. */
-H2T_SHARED void h2t_gen_permute_vec(unsigned vece, TCGv_vec r, TCGv_vec low, TCGv_vec high, TCGv_vec index)
+H2T_SHARED void h2t_gen_permute_vec(unsigned vece, TCGv_vec r, TCGv_vec low, TCGv_vec high,
+                                    TCGv_vec index)
 {
     TCGv_vec tests[PERMUTE_BITS], picked = tcg_temp_new_vec(h2t_site.vector_type);
 
     tcg_gen_sub_vec(vece, picked, index, h2t_constant_vec(MO_64, 0x0706050403020100));
     for (int bit = 0; bit < PERMUTE_BITS; bit++) {
         tests[bit] = tcg_temp_new_vec(h2t_site.vector_type);
-        tcg_gen_and_vec(vece, tests[bit], bit < ROTATION_BITS ? picked : index, h2t_constant_vec(MO_8, 1 << bit));
+        tcg_gen_and_vec(vece, tests[bit], bit < ROTATION_BITS ? picked : index,
+                        h2t_constant_vec(MO_8, 1 << bit));
     }
-    gen_choice(picked, (TCGv_vec[]){ low, high }, tests, ROTATION_BITS - 1);
+    gen_choice(picked, (TCGv_vec[]){low, high}, tests, ROTATION_BITS - 1);
     tcg_gen_mov_vec(r, picked);
     tcg_temp_free_vec(picked);
     for (int bit = 0; bit < PERMUTE_BITS; bit++) {
@@ -62,9 +65,11 @@ static void gen_any_bit(TCGv_i64 any, TCGv_vec lanes)
     tcg_temp_free_i64(word);
 }
 
-H2T_SHARED void h2t_gen_st_if_any(TCGv_vec lanes, intptr_t offset, MemOp size, int64_t number, H2TUpdate update)
+H2T_SHARED void h2t_gen_st_if_any(TCGv_vec lanes, intptr_t offset, MemOp size, int64_t number,
+                                  H2TUpdate update)
 {
-    TCGv_i64 any = tcg_temp_ebb_new_i64(), old = tcg_temp_ebb_new_i64(), updated = tcg_temp_ebb_new_i64();
+    TCGv_i64 any = tcg_temp_ebb_new_i64(), old = tcg_temp_ebb_new_i64(),
+             updated = tcg_temp_ebb_new_i64();
     const int stored_count = h2t_site.stored_count;
 
     gen_any_bit(any, lanes);

@@ -12,10 +12,23 @@
 #error "helper2tcg needs a 64-bit little-endian host"
 #endif
 
+/* A file that is compiled once for both modes may not even name CONFIG_USER_ONLY. */
+#if defined(COMPILING_PER_TARGET) || defined(COMPILING_SYSTEM_VS_USER)
 #ifdef CONFIG_USER_ONLY
-#define H2T_IS_USER_MODE true
+#define H2T_IS_USER_MODE
+#endif
+#endif
+
+/* Whether the C accessors use an address as qemu_ld does.  Before 10.2, the plugin sees whether
+ * they strip tags. */
+#ifndef H2T_IS_USER_MODE
+#define H2T_HAS_PLAIN_ADDRESSES false
+#elif H2T_QEMU_VERSION < 1002
+#define H2T_HAS_PLAIN_ADDRESSES true
 #else
-#define H2T_IS_USER_MODE false
+#include "accel/tcg/cpu-ops.h"
+#include "hw/core/cpu.h"
+#define H2T_HAS_PLAIN_ADDRESSES (!tcg_ctx->cpu || !tcg_ctx->cpu->cc->tcg_ops->untagged_addr)
 #endif
 
 #if H2T_QEMU_VERSION < 1001

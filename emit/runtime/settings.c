@@ -20,7 +20,7 @@ H2T_SHARED void h2t_read_settings(void)
     const char *text = getenv("HELPER2TCG");
     g_auto(GStrv) words = g_strsplit(text ? text : "", ",", -1);
 
-    h2t_settings = (H2TSettings){ .only = g_ptr_array_new(), .skip = g_ptr_array_new() };
+    h2t_settings = (H2TSettings){.only = g_ptr_array_new(), .skip = g_ptr_array_new()};
     for (char **each = words; *each; each++) {
         const char *word = g_strstrip(*each);
 
@@ -30,9 +30,13 @@ H2T_SHARED void h2t_read_settings(void)
             h2t_settings.force = true;
         } else if (g_str_equal(word, "log")) {
             h2t_settings.log = true;
-        } else if (*word && !add_glob(h2t_settings.only, word, "only=") && !add_glob(h2t_settings.skip, word, "skip=")) {
+        } else if (*word && !add_glob(h2t_settings.only, word, "only=") &&
+                   !add_glob(h2t_settings.skip, word, "skip=")) {
             /* Running on would mislead whoever is bisecting or timing. */
-            fprintf(stderr, "helper2tcg: error: unknown word '%s' in HELPER2TCG; the known ones are off, force, log, only=GLOB and skip=GLOB\n", word);
+            fprintf(stderr,
+                    "helper2tcg: error: unknown word '%s' in HELPER2TCG; the known ones are off, "
+                    "force, log, only=GLOB and skip=GLOB\n",
+                    word);
             exit(EXIT_FAILURE);
         }
     }
@@ -50,5 +54,6 @@ static bool matches_any(const GPtrArray *globs, const char *name)
 
 H2T_SHARED bool h2t_is_selected(const char *name)
 {
-    return (h2t_settings.only->len == 0 || matches_any(h2t_settings.only, name)) && !matches_any(h2t_settings.skip, name);
+    return (h2t_settings.only->len == 0 || matches_any(h2t_settings.only, name)) &&
+           !matches_any(h2t_settings.skip, name);
 }

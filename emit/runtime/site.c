@@ -8,7 +8,8 @@
 
 H2T_SHARED __thread H2TSite h2t_site;
 
-H2T_SHARED void h2t_start_site(H2TSite *site, const H2TEmitter *emitter, const TCGHelperInfo *info, TCGTemp *const *temps)
+H2T_SHARED void h2t_start_site(H2TSite *site, const H2TEmitter *emitter, const TCGHelperInfo *info,
+                               TCGTemp *const *temps)
 {
     memset(site, 0, offsetof(H2TSite, own));
     site->emitter = emitter;
@@ -68,7 +69,8 @@ H2T_SHARED void h2t_gen_half_i128(TCGv_i64 half, TCGv_i128 whole, bool high)
     tcg_temp_free_i64(other);
 }
 
-/* TCG jumps out when it has no more temporaries, and QEMU aborts if that is in a block's first instruction. */
+/* TCG jumps out when it has no more temporaries, and QEMU aborts if that is in a block's first
+ * instruction. */
 H2T_SHARED void h2t_emit_site(H2TSite *site)
 {
     const TCGOpcode *const listed = tcg_swap_vecop_list(NULL);

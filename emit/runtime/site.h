@@ -49,7 +49,9 @@ typedef struct H2TSite {
 
     /* These come last: only their counts are reset. */
     TCGTemp *own[H2T_MAX_TEMPS];
-    struct { intptr_t from, to; } stored[H2T_MAX_STORED];
+    struct {
+        intptr_t from, to;
+    } stored[H2T_MAX_STORED];
 } H2TSite;
 
 extern __thread H2TSite h2t_site;
@@ -69,14 +71,16 @@ bool h2t_is_selected(const char *name);
 H2TOutcome h2t_bind_arguments(H2TSite *site, int count);
 
 /* site.c */
-void h2t_start_site(H2TSite *site, const H2TEmitter *emitter, const TCGHelperInfo *info, TCGTemp *const *temps);
+void h2t_start_site(H2TSite *site, const H2TEmitter *emitter, const TCGHelperInfo *info,
+                    TCGTemp *const *temps);
 void h2t_emit_site(H2TSite *site);
 void h2t_free_temps(H2TSite *site);
 void h2t_undo_site(H2TSite *site);
 void h2t_keep_temps_across_labels(void);
 
 /* globals.c */
-/* The one global that overlaps the bytes; NULL if none does.  Sets *@is_split if they are not all inside it. */
+/* The one global that overlaps the bytes; NULL if none does.  Sets *@is_split if they are not all
+ * inside it. */
 TCGTemp *h2t_find_global(intptr_t offset, intptr_t size, bool *is_split);
 void h2t_note_read(intptr_t offset, intptr_t size, const TCGTemp *global);
 void h2t_note_write(intptr_t offset, intptr_t size, const TCGTemp *global);
@@ -100,7 +104,9 @@ bool h2t_host_has(TCGOpcode opcode, unsigned vece);
 
 static inline TCGType h2t_type_of_letter(char letter)
 {
-    return letter == 'q' ? TCG_TYPE_I128 : letter == 'w' || letter == 's' || letter == 'u' ? TCG_TYPE_I32 : TCG_TYPE_I64;
+    return letter == 'q'                                     ? TCG_TYPE_I128
+           : letter == 'w' || letter == 's' || letter == 'u' ? TCG_TYPE_I32
+                                                             : TCG_TYPE_I64;
 }
 
 static inline TCGOp *h2t_first_op(const H2TSite *site)

@@ -9,13 +9,15 @@ static bool is_wide(const TCGTemp *temp)
 
 static TCGTemp *new_scratch(TCGType type)
 {
-    return type == TCG_TYPE_I64 ? tcgv_i64_temp(tcg_temp_ebb_new_i64()) : tcgv_i32_temp(tcg_temp_ebb_new_i32());
+    return type == TCG_TYPE_I64 ? tcgv_i64_temp(tcg_temp_ebb_new_i64())
+                                : tcgv_i32_temp(tcg_temp_ebb_new_i32());
 }
 
 static void gen_convert(TCGTemp *to, TCGTemp *from, bool is_signed)
 {
     if (is_wide(to)) {
-        (is_signed ? tcg_gen_ext_i32_i64 : tcg_gen_extu_i32_i64)(temp_tcgv_i64(to), temp_tcgv_i32(from));
+        (is_signed ? tcg_gen_ext_i32_i64 : tcg_gen_extu_i32_i64)(temp_tcgv_i64(to),
+                                                                 temp_tcgv_i32(from));
     } else {
         tcg_gen_extrl_i64_i32(temp_tcgv_i32(to), temp_tcgv_i64(from));
     }
@@ -27,9 +29,11 @@ static void gen_field(TCGTemp *to, TCGTemp *from, unsigned pos, MemOp size)
     const bool is_signed = size & MO_SIGN;
 
     if (is_wide(from)) {
-        (is_signed ? tcg_gen_sextract_i64 : tcg_gen_extract_i64)(temp_tcgv_i64(field), temp_tcgv_i64(from), pos, 8 * memop_size(size));
+        (is_signed ? tcg_gen_sextract_i64 : tcg_gen_extract_i64)(
+            temp_tcgv_i64(field), temp_tcgv_i64(from), pos, 8 * memop_size(size));
     } else {
-        (is_signed ? tcg_gen_sextract_i32 : tcg_gen_extract_i32)(temp_tcgv_i32(field), temp_tcgv_i32(from), pos, 8 * memop_size(size));
+        (is_signed ? tcg_gen_sextract_i32 : tcg_gen_extract_i32)(
+            temp_tcgv_i32(field), temp_tcgv_i32(from), pos, 8 * memop_size(size));
     }
     if (field != to) {
         gen_convert(to, field, is_signed);
@@ -61,8 +65,9 @@ static void gen_host_load(TCGTemp *to, TCGv_ptr base, intptr_t offset, MemOp siz
         [MO_SB] = tcg_gen_ld8s_i32, [MO_SW] = tcg_gen_ld16s_i32, [MO_SL] = tcg_gen_ld_i32,
     };
     static typeof(tcg_gen_ld_i64) *const wide[] = {
-        [MO_UB] = tcg_gen_ld8u_i64, [MO_UW] = tcg_gen_ld16u_i64, [MO_UL] = tcg_gen_ld32u_i64, [MO_UQ] = tcg_gen_ld_i64,
-        [MO_SB] = tcg_gen_ld8s_i64, [MO_SW] = tcg_gen_ld16s_i64, [MO_SL] = tcg_gen_ld32s_i64, [MO_SQ] = tcg_gen_ld_i64,
+        [MO_UB] = tcg_gen_ld8u_i64,  [MO_UW] = tcg_gen_ld16u_i64, [MO_UL] = tcg_gen_ld32u_i64,
+        [MO_UQ] = tcg_gen_ld_i64,    [MO_SB] = tcg_gen_ld8s_i64,  [MO_SW] = tcg_gen_ld16s_i64,
+        [MO_SL] = tcg_gen_ld32s_i64, [MO_SQ] = tcg_gen_ld_i64,
     };
 
     if (is_wide(to)) {
@@ -74,8 +79,10 @@ static void gen_host_load(TCGTemp *to, TCGv_ptr base, intptr_t offset, MemOp siz
 
 static void gen_host_store(TCGTemp *from, TCGv_ptr base, intptr_t offset, MemOp size)
 {
-    static typeof(tcg_gen_st_i32) *const narrow[] = { tcg_gen_st8_i32, tcg_gen_st16_i32, tcg_gen_st_i32 };
-    static typeof(tcg_gen_st_i64) *const wide[] = { tcg_gen_st8_i64, tcg_gen_st16_i64, tcg_gen_st32_i64, tcg_gen_st_i64 };
+    static typeof(tcg_gen_st_i32) *const narrow[] = {tcg_gen_st8_i32, tcg_gen_st16_i32,
+                                                     tcg_gen_st_i32};
+    static typeof(tcg_gen_st_i64) *const wide[] = {tcg_gen_st8_i64, tcg_gen_st16_i64,
+                                                   tcg_gen_st32_i64, tcg_gen_st_i64};
 
     if (is_wide(from)) {
         wide[size](temp_tcgv_i64(from), base, offset);
@@ -132,7 +139,8 @@ static void gen_state_store(TCGTemp *from, intptr_t offset, MemOp size)
     }
 }
 
-static void gen_indexed(TCGTemp *data, TCGv_ptr base, intptr_t offset, TCGv_i64 index, MemOp size, bool is_load)
+static void gen_indexed(TCGTemp *data, TCGv_ptr base, intptr_t offset, TCGv_i64 index, MemOp size,
+                        bool is_load)
 {
     TCGv_ptr address = tcg_temp_ebb_new_ptr();
 
@@ -142,30 +150,33 @@ static void gen_indexed(TCGTemp *data, TCGv_ptr base, intptr_t offset, TCGv_i64 
     tcg_temp_free_ptr(address);
 }
 
-#define DEFINE_STATE_ACCESSES(TYPE) \
-    H2T_SHARED void h2t_gen_ld_##TYPE(TCGv_##TYPE to, intptr_t offset, MemOp size) \
-    { \
-        gen_state_load(tcgv_##TYPE##_temp(to), offset, size); \
-    } \
-    H2T_SHARED void h2t_gen_st_##TYPE(TCGv_##TYPE from, intptr_t offset, MemOp size) \
-    { \
-        gen_state_store(tcgv_##TYPE##_temp(from), offset, size); \
-    } \
-    H2T_SHARED void h2t_gen_ld_indexed_##TYPE(TCGv_##TYPE to, intptr_t offset, TCGv_i64 index, intptr_t span, MemOp size) \
-    { \
-        if (h2t_may_read_memory(offset, span + memop_size(size))) { \
-            gen_indexed(tcgv_##TYPE##_temp(to), tcg_env, offset, index, size, true); \
-        } \
-    } \
-    H2T_SHARED void h2t_gen_st_indexed_##TYPE(TCGv_##TYPE from, intptr_t offset, TCGv_i64 index, intptr_t span, MemOp size) \
-    { \
-        if (h2t_may_write_memory(offset, span + memop_size(size))) { \
-            gen_indexed(tcgv_##TYPE##_temp(from), tcg_env, offset, index, size, false); \
-        } \
-    } \
-    H2T_SHARED void h2t_gen_ld_table_##TYPE(TCGv_##TYPE to, const uint8_t *table, TCGv_i64 index, MemOp size) \
-    { \
-        gen_indexed(tcgv_##TYPE##_temp(to), tcg_constant_ptr(table), 0, index, size, true); \
+#define DEFINE_STATE_ACCESSES(TYPE)                                                                \
+    H2T_SHARED void h2t_gen_ld_##TYPE(TCGv_##TYPE to, intptr_t offset, MemOp size)                 \
+    {                                                                                              \
+        gen_state_load(tcgv_##TYPE##_temp(to), offset, size);                                      \
+    }                                                                                              \
+    H2T_SHARED void h2t_gen_st_##TYPE(TCGv_##TYPE from, intptr_t offset, MemOp size)               \
+    {                                                                                              \
+        gen_state_store(tcgv_##TYPE##_temp(from), offset, size);                                   \
+    }                                                                                              \
+    H2T_SHARED void h2t_gen_ld_indexed_##TYPE(TCGv_##TYPE to, intptr_t offset, TCGv_i64 index,     \
+                                              intptr_t span, MemOp size)                           \
+    {                                                                                              \
+        if (h2t_may_read_memory(offset, span + memop_size(size))) {                                \
+            gen_indexed(tcgv_##TYPE##_temp(to), tcg_env, offset, index, size, true);               \
+        }                                                                                          \
+    }                                                                                              \
+    H2T_SHARED void h2t_gen_st_indexed_##TYPE(TCGv_##TYPE from, intptr_t offset, TCGv_i64 index,   \
+                                              intptr_t span, MemOp size)                           \
+    {                                                                                              \
+        if (h2t_may_write_memory(offset, span + memop_size(size))) {                               \
+            gen_indexed(tcgv_##TYPE##_temp(from), tcg_env, offset, index, size, false);            \
+        }                                                                                          \
+    }                                                                                              \
+    H2T_SHARED void h2t_gen_ld_table_##TYPE(TCGv_##TYPE to, const uint8_t *table, TCGv_i64 index,  \
+                                            MemOp size)                                            \
+    {                                                                                              \
+        gen_indexed(tcgv_##TYPE##_temp(to), tcg_constant_ptr(table), 0, index, size, true);        \
     }
 
 DEFINE_STATE_ACCESSES(i32)
@@ -178,7 +189,8 @@ static TCGType type_for_clear(intptr_t offset, intptr_t bytes)
         /* After a 256-bit op, some hosts run the SSE code of the remaining helpers slowly. */
         const bool is_wanted = type == TCG_TYPE_V128 || h2t_site.vector_type == type;
 
-        if (is_wanted && offset % 16 == 0 && bytes >= tcg_type_size(type) && tcg_op_supported(INDEX_op_add_vec, type, 0) &&
+        if (is_wanted && offset % 16 == 0 && bytes >= tcg_type_size(type) &&
+            tcg_op_supported(INDEX_op_add_vec, type, 0) &&
             !h2t_touches_global(offset, tcg_type_size(type))) {
             return type;
         }

@@ -7,10 +7,11 @@ typedef void VectorOp(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec b);
 /* Emitters use these at any size without asking. */
 static bool has_basic_ops(TCGType type)
 {
-    static const TCGOpcode basic[] = {
-        INDEX_op_add_vec, INDEX_op_sub_vec, INDEX_op_neg_vec, INDEX_op_abs_vec, INDEX_op_shli_vec, INDEX_op_shri_vec, INDEX_op_cmp_vec,
-        INDEX_op_cmpsel_vec, INDEX_op_smin_vec, INDEX_op_smax_vec, INDEX_op_umin_vec, INDEX_op_umax_vec, INDEX_op_usadd_vec, INDEX_op_ussub_vec, 0
-    };
+    static const TCGOpcode basic[] = {INDEX_op_add_vec,   INDEX_op_sub_vec,    INDEX_op_neg_vec,
+                                      INDEX_op_abs_vec,   INDEX_op_shli_vec,   INDEX_op_shri_vec,
+                                      INDEX_op_cmp_vec,   INDEX_op_cmpsel_vec, INDEX_op_smin_vec,
+                                      INDEX_op_smax_vec,  INDEX_op_umin_vec,   INDEX_op_umax_vec,
+                                      INDEX_op_usadd_vec, INDEX_op_ussub_vec,  0};
     static __thread bool is_known[TCG_TYPE_COUNT], has_all[TCG_TYPE_COUNT];
 
     if (!is_known[type]) {
@@ -81,7 +82,8 @@ H2T_SHARED void h2t_gen_sari_vec(unsigned vece, TCGv_vec r, TCGv_vec a, int64_t 
 static void gen_signed_saturating(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec b, bool adds)
 {
     const int64_t most = (int64_t)MAKE_64BIT_MASK(0, (8 << vece) - 1);
-    TCGv_vec low = scratch_vec(), high = scratch_vec(), middle = h2t_constant_vec(vece, adds ? 0 : -1);
+    TCGv_vec low = scratch_vec(), high = scratch_vec(),
+             middle = h2t_constant_vec(vece, adds ? 0 : -1);
 
     (adds ? tcg_gen_smin_vec : tcg_gen_smax_vec)(vece, low, a, middle);
     (adds ? tcg_gen_smax_vec : tcg_gen_smin_vec)(vece, high, a, middle);
@@ -124,14 +126,20 @@ typedef struct Shift {
     void (*gen_by_number)(unsigned vece, TCGv_vec r, TCGv_vec a, int64_t count);
 } Shift;
 
-static const Shift shift_left = { INDEX_op_shlv_vec, INDEX_op_shls_vec, tcg_gen_shlv_vec, tcg_gen_shls_vec, tcg_gen_shli_vec };
-static const Shift shift_right = { INDEX_op_shrv_vec, INDEX_op_shrs_vec, tcg_gen_shrv_vec, tcg_gen_shrs_vec, tcg_gen_shri_vec };
-static const Shift shift_signed = { INDEX_op_sarv_vec, INDEX_op_sars_vec, tcg_gen_sarv_vec, tcg_gen_sars_vec, h2t_gen_sari_vec };
+static const Shift shift_left = {INDEX_op_shlv_vec, INDEX_op_shls_vec, tcg_gen_shlv_vec,
+                                 tcg_gen_shls_vec, tcg_gen_shli_vec};
+static const Shift shift_right = {INDEX_op_shrv_vec, INDEX_op_shrs_vec, tcg_gen_shrv_vec,
+                                  tcg_gen_shrs_vec, tcg_gen_shri_vec};
+static const Shift shift_signed = {INDEX_op_sarv_vec, INDEX_op_sars_vec, tcg_gen_sarv_vec,
+                                   tcg_gen_sars_vec, h2t_gen_sari_vec};
 
-static void gen_shift_by_vector(const Shift *shift, unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec counts);
+static void gen_shift_by_vector(const Shift *shift, unsigned vece, TCGv_vec r, TCGv_vec a,
+                                TCGv_vec counts);
 
-/* Shift the even and the odd lanes apart, each in the half of a wider lane that its bits leave from. */
-static void gen_shift_in_pairs(const Shift *shift, unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec counts)
+/* Shift the even and the odd lanes apart, each in the half of a wider lane that its bits leave
+ * from. */
+static void gen_shift_in_pairs(const Shift *shift, unsigned vece, TCGv_vec r, TCGv_vec a,
+                               TCGv_vec counts)
 {
     const int bits = 8 << vece;
     const unsigned wide = vece + 1;
@@ -166,7 +174,8 @@ static void gen_signed_shift(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec cou
 }
 
 /* Shift by each power of two in the lanes whose count has that bit. */
-static void gen_shift_by_steps(const Shift *shift, unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec counts)
+static void gen_shift_by_steps(const Shift *shift, unsigned vece, TCGv_vec r, TCGv_vec a,
+                               TCGv_vec counts)
 {
     TCGv_vec sum = scratch_vec(), moved = scratch_vec(), wanted = scratch_vec();
 
@@ -182,7 +191,8 @@ static void gen_shift_by_steps(const Shift *shift, unsigned vece, TCGv_vec r, TC
     tcg_temp_free_vec(wanted);
 }
 
-static void gen_shift_by_vector(const Shift *shift, unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec counts)
+static void gen_shift_by_vector(const Shift *shift, unsigned vece, TCGv_vec r, TCGv_vec a,
+                                TCGv_vec counts)
 {
     if (h2t_host_has(shift->by_vector, vece)) {
         shift->gen_by_vector(vece, r, a, counts);
@@ -195,7 +205,8 @@ static void gen_shift_by_vector(const Shift *shift, unsigned vece, TCGv_vec r, T
     }
 }
 
-static void gen_shift_by_scalar(const Shift *shift, unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_i32 count)
+static void gen_shift_by_scalar(const Shift *shift, unsigned vece, TCGv_vec r, TCGv_vec a,
+                                TCGv_i32 count)
 {
     if (h2t_host_has(shift->by_scalar, vece)) {
         shift->gen_by_scalar(vece, r, a, count);
@@ -212,14 +223,14 @@ static void gen_shift_by_scalar(const Shift *shift, unsigned vece, TCGv_vec r, T
     tcg_temp_free_vec(counts);
 }
 
-#define DEFINE_SHIFTS(NAME, SHIFT) \
-    H2T_SHARED void h2t_gen_##NAME##v_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec counts) \
-    { \
-        gen_shift_by_vector(&(SHIFT), vece, r, a, counts); \
-    } \
-    H2T_SHARED void h2t_gen_##NAME##s_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_i32 count) \
-    { \
-        gen_shift_by_scalar(&(SHIFT), vece, r, a, count); \
+#define DEFINE_SHIFTS(NAME, SHIFT)                                                                 \
+    H2T_SHARED void h2t_gen_##NAME##v_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec counts)  \
+    {                                                                                              \
+        gen_shift_by_vector(&(SHIFT), vece, r, a, counts);                                         \
+    }                                                                                              \
+    H2T_SHARED void h2t_gen_##NAME##s_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_i32 count)   \
+    {                                                                                              \
+        gen_shift_by_scalar(&(SHIFT), vece, r, a, count);                                          \
     }
 
 DEFINE_SHIFTS(shl, shift_left)

@@ -17,31 +17,38 @@ add_term (struct address *address, struct value *v, int64_t scale)
         address->terms[j] = address->terms[j - 1];
       address->terms[i] = (struct term){ v, 0 };
     }
-  address->terms[i].scale = (int64_t) ((uint64_t) address->terms[i].scale + (uint64_t) scale);
+  address->terms[i].scale = (int64_t)((uint64_t)address->terms[i].scale + (uint64_t)scale);
   return true;
 }
 
 static bool
 split (struct value *v, uint64_t scale, struct address *address, unsigned depth)
 {
-  enum { MAX_DEPTH = 12 };
+  enum
+  {
+    MAX_DEPTH = 12
+  };
   struct value *a = v->in[0], *b = v->in[1];
 
   if (is_constant (v))
     {
-      address->offset = (int64_t) ((uint64_t) address->offset + (uint64_t) v->imm * scale);
+      address->offset = (int64_t)((uint64_t)address->offset + (uint64_t)v->imm * scale);
       return true;
     }
   if (depth < MAX_DEPTH)
     {
-      if (v->op == OP_ADD || v->op == OP_SUB || (v->op == OP_OR && !(~a->range.zeros & ~b->range.zeros)))
-        return split (a, scale, address, depth + 1) && split (b, v->op == OP_SUB ? -scale : scale, address, depth + 1);
+      if (v->op == OP_ADD || v->op == OP_SUB
+          || (v->op == OP_OR && !(~a->range.zeros & ~b->range.zeros)))
+        return split (a, scale, address, depth + 1)
+               && split (b, v->op == OP_SUB ? -scale : scale, address, depth + 1);
       if ((v->op == OP_MUL || v->op == OP_SHL) && is_constant (b))
-        return split (a, v->op == OP_MUL ? scale * (uint64_t) b->imm : scale << b->imm, address, depth + 1);
+        return split (a, v->op == OP_MUL ? scale * (uint64_t)b->imm : scale << b->imm, address,
+                      depth + 1);
     }
   if (!(v->needs & NEEDS_ADDRESS))
-    return add_term (address, v, (int64_t) scale);
-  if (address->root || scale != 1 || !(has (v->op, OP_ADDRESS) || (v->op == OP_SELECT && !(a->needs & NEEDS_ADDRESS))))
+    return add_term (address, v, (int64_t)scale);
+  if (address->root || scale != 1
+      || !(has (v->op, OP_ADDRESS) || (v->op == OP_SELECT && !(a->needs & NEEDS_ADDRESS))))
     return false;
   address->root = v;
   return true;
@@ -60,12 +67,14 @@ offset_from_root (const struct address *address)
   struct value *sum = constant (0);
 
   for (unsigned i = 0; i < address->term_count; i++)
-    sum = binary (OP_ADD, sum, with_constant (OP_MUL, address->terms[i].value, address->terms[i].scale));
+    sum = binary (OP_ADD, sum,
+                  with_constant (OP_MUL, address->terms[i].value, address->terms[i].scale));
   return with_constant (OP_ADD, sum, address->offset);
 }
 
 static struct value *
-relate_arm (enum op op, const struct address *address, unsigned arm, struct value *other, bool is_first)
+relate_arm (enum op op, const struct address *address, unsigned arm, struct value *other,
+            bool is_first)
 {
   struct value *chosen = binary (OP_ADD, address->root->in[arm], offset_from_root (address));
 
@@ -75,7 +84,10 @@ relate_arm (enum op op, const struct address *address, unsigned arm, struct valu
 struct value *
 relate_addresses (enum op op, struct value *a, struct value *b)
 {
-  enum { MAX_SELECT_DEPTH = 12 };
+  enum
+  {
+    MAX_SELECT_DEPTH = 12
+  };
   struct address x, y;
 
   if (!split_address (a, &x) || !split_address (b, &y))
@@ -84,7 +96,11 @@ relate_addresses (enum op op, struct value *a, struct value *b)
     {
       /* Offsets within one object may be negative, though addresses are not.  */
       struct value *first = offset_from_root (&x);
-      return binary (!x.root ? op : op == OP_LTU ? OP_LT : op == OP_GEU ? OP_GE : op, first, offset_from_root (&y));
+      return binary (!x.root        ? op
+                     : op == OP_LTU ? OP_LT
+                     : op == OP_GEU ? OP_GE
+                                    : op,
+                     first, offset_from_root (&y));
     }
 
   const bool is_first = x.root && x.root->op == OP_SELECT;
@@ -99,7 +115,8 @@ relate_addresses (enum op op, struct value *a, struct value *b)
     }
 
   /* Distinct objects differ from each other and from null; two symbols may be aliases.  */
-  const bool are_distinct = x.root && y.root ? x.root->op != OP_SYMBOL || y.root->op != OP_SYMBOL : equals (x.root ? b : a, 0);
+  const bool are_distinct = x.root && y.root ? x.root->op != OP_SYMBOL || y.root->op != OP_SYMBOL
+                                             : equals (x.root ? b : a, 0);
   const struct value *root = x.root ? x.root : y.root;
   if (root->op == OP_SYMBOL && !root->symbol->function && !root->symbol->is_constant)
     return NULL;

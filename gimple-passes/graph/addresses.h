@@ -5,13 +5,20 @@
 
 #include "gimple-passes/graph/value.h"
 
-enum { MAX_TERMS = 8 };
+enum
+{
+  MAX_TERMS = 8
+};
 struct address
 {
   struct value *root; /* ENV, a LOCAL, a SYMBOL, a SELECT of such, or NULL for a plain number */
   int64_t offset;
   unsigned term_count;
-  struct term { struct value *value; int64_t scale; } terms[MAX_TERMS];
+  struct term
+  {
+    struct value *value;
+    int64_t scale;
+  } terms[MAX_TERMS];
 };
 bool split_address (struct value *v, struct address *address);
 struct value *offset_from_root (const struct address *address);

@@ -10,7 +10,12 @@
 
 #define MEMORY_BIT (UINT32_C (1) << 31)
 
-enum { OFFSET_BITS = 23, OFFSET_BIAS = 1 << (OFFSET_BITS - 4), MAX_BASES = 255 };
+enum
+{
+  OFFSET_BITS = 23,
+  OFFSET_BIAS = 1 << (OFFSET_BITS - 4),
+  MAX_BASES = 255
+};
 
 bool track_bits = true;
 static value_list bases;
@@ -26,7 +31,8 @@ name_loaded_bits (const struct value *v, struct bits *result)
 {
   struct value *base = v->in[ACCESS_BASE];
 
-  if (v->in[ACCESS_INDEX] || v->index || !(v->needs & NEEDS_PARAMETERS) || v->imm < -OFFSET_BIAS || v->imm >= OFFSET_BIAS - 8)
+  if (v->in[ACCESS_INDEX] || v->index || !(v->needs & NEEDS_PARAMETERS) || v->imm < -OFFSET_BIAS
+      || v->imm >= OFFSET_BIAS - 8)
     return false;
   if (!base->memory_number && bases.count < MAX_BASES)
     {
@@ -36,7 +42,8 @@ name_loaded_bits (const struct value *v, struct bits *result)
   if (!base->memory_number)
     return false;
 
-  const bit first = MEMORY_BIT | base->memory_number << OFFSET_BITS | (bit) (v->imm + OFFSET_BIAS) * 8;
+  const bit first
+      = MEMORY_BIT | base->memory_number << OFFSET_BITS | (bit)(v->imm + OFFSET_BIAS) * 8;
   for (unsigned i = 0; i < 64; i++)
     result->at[i] = i < v->len ? first + i : v->is_signed ? first + v->len - 1 : BIT_ZERO;
   return true;
@@ -84,25 +91,32 @@ logic (enum op op, bit a, bit b)
     return a == b ? BIT_ZERO : a == BIT_ZERO ? b : b == BIT_ZERO ? a : BIT_UNKNOWN;
 
   const bit neutral = op == OP_AND ? BIT_ONE : BIT_ZERO, absorbing = BIT_ONE - neutral;
-  return a == b || b == neutral || a == absorbing ? a : a == neutral || b == absorbing ? b : BIT_UNKNOWN;
+  return a == b || b == neutral || a == absorbing ? a
+         : a == neutral || b == absorbing         ? b
+                                                  : BIT_UNKNOWN;
 }
 
 /* Where in the first input bit I of the result comes from; negative for a zero.  */
 static int
 moved_from (const struct value *model, int i)
 {
-  const int pos = model->pos, len = model->len, count = model->in[1] ? (int) (model->in[1]->imm & 63) : 0;
+  const int pos = model->pos, len = model->len,
+            count = model->in[1] ? (int)(model->in[1]->imm & 63) : 0;
 
   switch (model->op)
     {
-    case OP_SHL: return i - count;
-    case OP_EXTRACT: return i < len ? pos + i : -1;
-    case OP_SEXTRACT: return pos + (i < len ? i : len - 1);
-    case OP_BSWAP: return i < len ? (len - 8 - (i & ~7)) + (i & 7) : -1;
-    default: return i < len ? (i - count) & (len - 1) : -1;
+    case OP_SHL:
+      return i - count;
+    case OP_EXTRACT:
+      return i < len ? pos + i : -1;
+    case OP_SEXTRACT:
+      return pos + (i < len ? i : len - 1);
+    case OP_BSWAP:
+      return i < len ? (len - 8 - (i & ~7)) + (i & 7) : -1;
+    default:
+      return i < len ? (i - count) & (len - 1) : -1;
     }
 }
-
 
 bool
 transfer_bits (const struct value *model, struct bits *result)
@@ -113,11 +127,14 @@ transfer_bits (const struct value *model, struct bits *result)
     return false;
   switch (model->op)
     {
-    case OP_SHL: case OP_ROTL:
+    case OP_SHL:
+    case OP_ROTL:
       if (!is_constant (model->in[1]))
         return false;
       /* fall through */
-    case OP_EXTRACT: case OP_SEXTRACT: case OP_BSWAP:
+    case OP_EXTRACT:
+    case OP_SEXTRACT:
+    case OP_BSWAP:
       a = bits_of (model->in[0]);
       for (int i = 0; i < 64; i++)
         {
@@ -127,11 +144,14 @@ transfer_bits (const struct value *model, struct bits *result)
       return true;
 
     case OP_ADD:
-      /* A sum that can carry keeps all its bits as its own, so that its fields stay recognisable.  */
+      /* A sum that can carry keeps all its bits as its own, so that its fields stay recognisable.
+       */
       if (~model->in[0]->range.zeros & ~model->in[1]->range.zeros)
         return false;
       /* fall through */
-    case OP_AND: case OP_OR: case OP_XOR:
+    case OP_AND:
+    case OP_OR:
+    case OP_XOR:
       a = bits_of (model->in[0]), b = bits_of (model->in[1]);
       for (unsigned i = 0; i < 64; i++)
         result->at[i] = logic (model->op, a.at[i], b.at[i]);
@@ -147,7 +167,9 @@ transfer_bits (const struct value *model, struct bits *result)
         const bit condition = bits_of (model->in[0]).at[0];
         a = bits_of (model->in[1]), b = bits_of (model->in[2]);
         for (unsigned i = 0; i < 64; i++)
-          result->at[i] = a.at[i] == b.at[i] ? a.at[i] : a.at[i] == BIT_ONE && b.at[i] == BIT_ZERO ? condition : BIT_UNKNOWN;
+          result->at[i] = a.at[i] == b.at[i]                          ? a.at[i]
+                          : a.at[i] == BIT_ONE && b.at[i] == BIT_ZERO ? condition
+                                                                      : BIT_UNKNOWN;
         /* Partly known, it would hide from the rules that look for this select.  */
         for (unsigned i = 0; i < 64; i++)
           if (result->at[i] == BIT_UNKNOWN)
@@ -198,7 +220,7 @@ source_of_run (bit first, unsigned count, unsigned *pos)
     }
 
   struct value *base = bases.items[((first & ~MEMORY_BIT) >> OFFSET_BITS) - 1];
-  const int64_t start = (int64_t) (first & low_mask (OFFSET_BITS)) - 8 * (int64_t) OFFSET_BIAS;
+  const int64_t start = (int64_t)(first & low_mask (OFFSET_BITS)) - 8 * (int64_t)OFFSET_BIAS;
   if (start % 8 == 0 && count >= 8 && is_power_of_two (count))
     {
       *pos = 0;
@@ -228,17 +250,22 @@ match_run (const struct bits *bits, unsigned anchor, struct run *run)
   const unsigned below = anchor - run->first;
 
   if (name & MEMORY_BIT)
-    run->source = anchor == run->first ? source_of_run (name, run->end - run->first, &run->pos) : NULL;
+    run->source
+        = anchor == run->first ? source_of_run (name, run->end - run->first, &run->pos) : NULL;
   else
-    run->source = name % 64 >= below ? source_of_run (name - below, run->end - run->first, &run->pos) : NULL;
+    run->source = name % 64 >= below
+                      ? source_of_run (name - below, run->end - run->first, &run->pos)
+                      : NULL;
   if (!run->source)
     return false;
 
   const struct bits from = bits_of (run->source);
-  if (memcmp (&bits->at[run->first], &from.at[run->pos], (run->end - run->first) * sizeof (bit)) != 0)
+  if (memcmp (&bits->at[run->first], &from.at[run->pos], (run->end - run->first) * sizeof (bit))
+      != 0)
     return false;
   /* Zeros that the source has too need no shift to make them.  */
-  if (run->first <= run->pos && (~run->source->range.zeros >> (run->pos - run->first) & low_mask (run->first)) == 0)
+  if (run->first <= run->pos
+      && (~run->source->range.zeros >> (run->pos - run->first) & low_mask (run->first)) == 0)
     {
       run->pos -= run->first;
       run->first = 0;
@@ -256,13 +283,17 @@ build_run (const struct run *run)
   if (run->first && run->first == run->pos && (is_top || !run->is_signed))
     {
       const uint64_t mask = low_mask (run->is_signed ? 64 : run->end) & ~low_mask (run->first);
-      return intern (&(struct value){ .op = OP_AND, .in = { v, constant ((int64_t) mask) } });
+      return intern (&(struct value){ .op = OP_AND, .in = { v, constant ((int64_t)mask) } });
     }
   if (run->pos || !is_top)
-    v = intern (&(struct value){ .op = run->is_signed ? OP_SEXTRACT : OP_EXTRACT, .pos = run->pos, .len = len, .in = { v } });
+    v = intern (&(struct value){ .op = run->is_signed ? OP_SEXTRACT : OP_EXTRACT,
+                                 .pos = run->pos,
+                                 .len = len,
+                                 .in = { v } });
   if (is_constant (v))
     return with_constant (OP_SHL, v, run->first);
-  return run->first ? intern (&(struct value){ .op = OP_SHL, .in = { v, constant (run->first) } }) : v;
+  return run->first ? intern (&(struct value){ .op = OP_SHL, .in = { v, constant (run->first) } })
+                    : v;
 }
 
 struct value *
@@ -274,17 +305,19 @@ value_with_bits (const struct bits *bits)
     {
       if (bits->at[i] == BIT_UNKNOWN)
         return NULL;
-      ones |= (uint64_t) (bits->at[i] == BIT_ONE) << i;
-      copies |= (uint64_t) (bits->at[i] > BIT_ONE) << i;
+      ones |= (uint64_t)(bits->at[i] == BIT_ONE) << i;
+      copies |= (uint64_t)(bits->at[i] > BIT_ONE) << i;
     }
   if (!copies)
-    return constant ((int64_t) ones);
+    return constant ((int64_t)ones);
 
   struct run run = { .first = trailing_zeros (ones | copies), .end = bit_length (ones | copies) };
   if (run.end == 64)
     while (run.end > run.first + 1 && bits->at[run.end - 2] == bits->at[63])
       run.end--, run.is_signed = true;
 
-  const unsigned lowest = trailing_zeros (copies), highest = bit_length (copies & low_mask (run.end)) - 1;
-  return match_run (bits, lowest, &run) || match_run (bits, highest, &run) ? build_run (&run) : NULL;
+  const unsigned lowest = trailing_zeros (copies),
+                 highest = bit_length (copies & low_mask (run.end)) - 1;
+  return match_run (bits, lowest, &run) || match_run (bits, highest, &run) ? build_run (&run)
+                                                                           : NULL;
 }

@@ -5,7 +5,12 @@
 
 #include "gimple-passes/graph/value.h"
 
-enum { BIT_ZERO, BIT_ONE, BIT_UNKNOWN };
+enum
+{
+  BIT_ZERO,
+  BIT_ONE,
+  BIT_UNKNOWN
+};
 
 struct bits
 {

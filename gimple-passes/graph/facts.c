@@ -3,7 +3,11 @@
 #include "gimple-passes/graph/facts.h"
 #include "gimple-passes/graph/bits.h"
 
-enum { RECENT_FACTS = 24, NEARBY_INPUTS = 4 };
+enum
+{
+  RECENT_FACTS = 24,
+  NEARBY_INPUTS = 4
+};
 
 const struct fact *
 assume_range (const struct fact *facts, const struct value *v, struct range range)
@@ -16,7 +20,9 @@ assume_range (const struct fact *facts, const struct value *v, struct range rang
 static const struct fact *
 assume_between (const struct fact *facts, const struct value *v, int64_t low, int64_t high)
 {
-  return low <= high ? assume_range (facts, v, intersect (range_given (facts, v), range_between (low, high))) : facts;
+  return low <= high ? assume_range (facts, v,
+                                     intersect (range_given (facts, v), range_between (low, high)))
+                     : facts;
 }
 
 const struct fact *
@@ -64,8 +70,9 @@ common_facts (const struct fact *a, const struct fact *b)
 static bool
 copies_sign (const struct value *v, const struct fact *fact)
 {
-  return has (v->op, OP_FIELD) && v->len == 1 && v->bits && (fact->range.low >= 0 || fact->range.high < 0)
-         && v->op != OP_DEPOSIT && v->bits[0] == bits_of (fact->value).at[63];
+  return has (v->op, OP_FIELD) && v->len == 1 && v->bits
+         && (fact->range.low >= 0 || fact->range.high < 0) && v->op != OP_DEPOSIT
+         && v->bits[0] == bits_of (fact->value).at[63];
 }
 
 static struct range

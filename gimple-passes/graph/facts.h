@@ -14,8 +14,10 @@ struct fact
   unsigned length;
 };
 
-const struct fact *assume_range (const struct fact *facts, const struct value *v, struct range range);
-const struct fact *assume_condition (const struct fact *facts, const struct value *condition, bool holds);
+const struct fact *assume_range (const struct fact *facts, const struct value *v,
+                                 struct range range);
+const struct fact *assume_condition (const struct fact *facts, const struct value *condition,
+                                     bool holds);
 const struct fact *common_facts (const struct fact *a, const struct fact *b);
 struct range range_given (const struct fact *facts, const struct value *v);
 

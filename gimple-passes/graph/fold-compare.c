@@ -35,7 +35,8 @@ fold_overflow_test (enum op op, const struct value *narrow, struct value *x)
     return NULL;
   if (x->range.low >= whole.low)
     return with_constant (op == OP_EQ ? OP_LT : OP_GE, x, whole.high + 1);
-  return x->range.high <= whole.high ? with_constant (op == OP_EQ ? OP_GE : OP_LT, x, whole.low) : NULL;
+  return x->range.high <= whole.high ? with_constant (op == OP_EQ ? OP_GE : OP_LT, x, whole.low)
+                                     : NULL;
 }
 
 static struct value *
@@ -48,7 +49,7 @@ fold_equality (enum op op, struct value *a, struct value *b)
     }
 
   const uint64_t possible = ~a->range.zeros;
-  if (is_power_of_two (possible) && (b->imm == 0 || (uint64_t) b->imm == possible))
+  if (is_power_of_two (possible) && (b->imm == 0 || (uint64_t)b->imm == possible))
     {
       struct value *is_set = extract (a, trailing_zeros (possible), 1, false);
       return (op == OP_NE) == (b->imm == 0) ? is_set : logical_not (is_set);
@@ -56,8 +57,8 @@ fold_equality (enum op op, struct value *a, struct value *b)
   if ((a->op == OP_ADD || a->op == OP_XOR) && is_constant (a->in[1]))
     return binary (op, a->in[0], binary (a->op == OP_ADD ? OP_SUB : OP_XOR, b, a->in[1]));
   /* An extension that loses nothing can move to the constant.  */
-  if ((a->op == OP_EXTRACT || a->op == OP_SEXTRACT) && a->pos == 0 && fits (b, a->len, a->op == OP_SEXTRACT)
-      && fits (a->in[0], a->len, a->op == OP_EXTRACT))
+  if ((a->op == OP_EXTRACT || a->op == OP_SEXTRACT) && a->pos == 0
+      && fits (b, a->len, a->op == OP_SEXTRACT) && fits (a->in[0], a->len, a->op == OP_EXTRACT))
     return binary (op, a->in[0], wrap (b, a->len, a->op == OP_EXTRACT));
   if (b->imm != 0)
     return NULL;
@@ -78,7 +79,8 @@ fold_order (enum op op, struct value *a, struct value *b)
     return binary (inverse_comparison (op), b, with_constant (OP_ADD, a, 1));
   if (is_unsigned && equals (b, 1))
     return with_constant (is_less ? OP_EQ : OP_NE, a, 0);
-  if (!is_unsigned && is_constant (b) && a->range.low == 0 && b->imm == 1 && is_power_of_two (~a->range.zeros))
+  if (!is_unsigned && is_constant (b) && a->range.low == 0 && b->imm == 1
+      && is_power_of_two (~a->range.zeros))
     return with_constant (is_less ? OP_EQ : OP_NE, a, 0);
   return NULL;
 }

@@ -10,9 +10,11 @@
 static struct type
 common_type (const struct value *a, const struct value *b)
 {
-  const struct range both = { MIN (a->range.low, b->range.low), MAX (a->range.high, b->range.high), 0, 0 };
+  const struct range both
+      = { MIN (a->range.low, b->range.low), MAX (a->range.high, b->range.high), 0, 0 };
 
-  return both.low < 0 ? (struct type){ signed_bits (both), true } : (struct type){ bit_length (both.high), false };
+  return both.low < 0 ? (struct type){ signed_bits (both), true }
+                      : (struct type){ bit_length (both.high), false };
 }
 
 static bool
@@ -20,7 +22,8 @@ is_difference (struct value *v, const struct value *a, const struct value *b, un
 {
   const struct value *core = unwrapped (v);
 
-  return core->op == OP_SUB && equal_low_bits (v, core, bits) && equal_low_bits (core->in[0], a, bits) && equal_low_bits (core->in[1], b, bits);
+  return core->op == OP_SUB && equal_low_bits (v, core, bits)
+         && equal_low_bits (core->in[0], a, bits) && equal_low_bits (core->in[1], b, bits);
 }
 
 /* a < b ? t : f  as a minimum, a maximum or an absolute value.  */
@@ -36,10 +39,12 @@ match_order (const struct value *condition, struct value *t, struct value *f, un
     return binary (is_signed ? OP_SMIN : OP_UMIN, a, b);
   if (equal_low_bits (t, b, bits) && equal_low_bits (f, a, bits))
     return binary (is_signed ? OP_SMAX : OP_UMAX, a, b);
-  if (is_signed && (equals (b, 0) || equals (b, 1)) && equal_low_bits (f, a, bits) && is_difference (t, constant (0), a, bits))
+  if (is_signed && (equals (b, 0) || equals (b, 1)) && equal_low_bits (f, a, bits)
+      && is_difference (t, constant (0), a, bits))
     return unary (OP_ABS, a);
   if (is_difference (t, b, a, bits) && is_difference (f, a, b, bits))
-    return binary (OP_SUB, binary (is_signed ? OP_SMAX : OP_UMAX, a, b), binary (is_signed ? OP_SMIN : OP_UMIN, a, b));
+    return binary (OP_SUB, binary (is_signed ? OP_SMAX : OP_UMAX, a, b),
+                   binary (is_signed ? OP_SMIN : OP_UMIN, a, b));
   return NULL;
 }
 
@@ -68,11 +73,12 @@ match_no_high_bits (const struct value *high, struct value *x, struct interval *
   if ((high->op == OP_EXTRACT || high->op == OP_SEXTRACT) && high->in[0] == x
       && (fits (x, high->pos + high->len, true) || fits (x, high->pos + high->len, false)))
     from = high->pos;
-  else if (high->op == OP_AND && high->in[0] == x && is_constant (high->in[1]) && is_power_of_two (-(uint64_t) high->in[1]->imm))
+  else if (high->op == OP_AND && high->in[0] == x && is_constant (high->in[1])
+           && is_power_of_two (-(uint64_t)high->in[1]->imm))
     from = trailing_zeros (high->in[1]->imm);
   else
     return false;
-  *found = (struct interval){ x, 0, (int64_t) low_mask (from) };
+  *found = (struct interval){ x, 0, (int64_t)low_mask (from) };
   return true;
 }
 
@@ -87,7 +93,8 @@ match_unsigned_limit (const struct value *condition, struct interval *found)
     return false;
   if (condition->op == OP_LT)
     {
-      if (x->op != OP_EXTRACT || x->pos != 0 || !fits (x->in[0], x->len, true) || (uint64_t) limit > low_mask (x->len - 1))
+      if (x->op != OP_EXTRACT || x->pos != 0 || !fits (x->in[0], x->len, true)
+          || (uint64_t)limit > low_mask (x->len - 1))
         return false;
       x = x->in[0];
     }
@@ -97,11 +104,14 @@ match_unsigned_limit (const struct value *condition, struct interval *found)
   return true;
 }
 
-/* Whether OUTSIDE is BOUND, or the next number out, for all X from FIRST to LAST.  Updates *BOUND.  */
+/* Whether OUTSIDE is BOUND, or the next number out, for all X from FIRST to LAST.  Updates *BOUND.
+ */
 static bool
-saturates (struct value *outside, struct value *x, int64_t first, int64_t last, unsigned bits, int64_t *bound)
+saturates (struct value *outside, struct value *x, int64_t first, int64_t last, unsigned bits,
+           int64_t *bound)
 {
-  const struct range given = range_given (assume_range (NULL, x, intersect (x->range, range_between (first, last))), outside);
+  const struct range given = range_given (
+      assume_range (NULL, x, intersect (x->range, range_between (first, last))), outside);
   const int64_t next = first > *bound ? first : last;
 
   if (given.low != given.high)
@@ -117,13 +127,16 @@ match_clamp (struct interval in, struct value *inside, struct value *outside, un
   struct value *x = in.x, *kept = equal_low_bits (inside, x, bits) ? x : unwrapped (inside);
 
   /* The arm may have done the other half of the clamp already.  */
-  const bool is_half = (kept->op == OP_SMIN ? x->range.high <= in.high : kept->op == OP_SMAX && x->range.low >= in.low)
-                       && kept->in[0] == x && is_constant (kept->in[1]) && kept->in[1]->imm >= in.low && kept->in[1]->imm <= in.high;
+  const bool is_half = (kept->op == OP_SMIN ? x->range.high <= in.high
+                                            : kept->op == OP_SMAX && x->range.low >= in.low)
+                       && kept->in[0] == x && is_constant (kept->in[1])
+                       && kept->in[1]->imm >= in.low && kept->in[1]->imm <= in.high;
   if (!equal_low_bits (inside, kept, bits) || (kept != x && !is_half))
     return NULL;
   if (x->range.low < in.low && !saturates (outside, x, x->range.low, in.low - 1, bits, &in.low))
     return NULL;
-  if (x->range.high > in.high && !saturates (outside, x, in.high + 1, x->range.high, bits, &in.high))
+  if (x->range.high > in.high
+      && !saturates (outside, x, in.high + 1, x->range.high, bits, &in.high))
     return NULL;
   return with_constant (OP_SMIN, with_constant (OP_SMAX, kept, in.low), in.high);
 }
@@ -201,18 +214,21 @@ fold_boolean (struct value *c, struct value *t, struct value *f)
 /* Whether AGAIN does to NOW what ONCE does to BEFORE, by setting and clearing
    bits alone.  Doing that twice is the same as doing it once.  */
 static bool
-repeats_update (const struct value *again, const struct value *now, const struct value *once, const struct value *before, unsigned depth)
+repeats_update (const struct value *again, const struct value *now, const struct value *once,
+                const struct value *before, unsigned depth)
 {
   if (again == now)
     return once == before;
   if (depth == 0 || again->op != once->op)
     return false;
   if (again->op == OP_EXTRACT)
-    return again->pos == 0 && once->pos == 0 && again->len == once->len && repeats_update (again->in[0], now, once->in[0], before, depth - 1);
+    return again->pos == 0 && once->pos == 0 && again->len == once->len
+           && repeats_update (again->in[0], now, once->in[0], before, depth - 1);
   if (again->op == OP_AND || again->op == OP_OR)
     for (unsigned i = 0; i < 2; i++)
       for (unsigned j = 0; j < 2; j++)
-        if (again->in[i] == once->in[j] && repeats_update (again->in[!i], now, once->in[!j], before, depth - 1))
+        if (again->in[i] == once->in[j]
+            && repeats_update (again->in[!i], now, once->in[!j], before, depth - 1))
           return true;
   return false;
 }
@@ -228,7 +244,10 @@ gives (const struct value *v, unsigned arm)
 static struct value *
 fold_nested (struct value *takes_inner, const struct value *inner, struct value *other)
 {
-  enum { UPDATE_DEPTH = 4 };
+  enum
+  {
+    UPDATE_DEPTH = 4
+  };
 
   for (unsigned arm = 1; arm <= 2; arm++)
     {
@@ -256,11 +275,13 @@ fold_select (struct value *c, struct value *t, struct value *f)
 
   if (is_constant (c) || t == f)
     return equals (c, 0) ? f : t;
-  if (c->op == OP_NE || c->op == OP_GE || c->op == OP_GEU || (c->op == OP_XOR && equals (c->in[1], 1)))
+  if (c->op == OP_NE || c->op == OP_GE || c->op == OP_GEU
+      || (c->op == OP_XOR && equals (c->in[1], 1)))
     return choose (logical_not (c), f, t);
   if (is_boolean (t) && is_boolean (f))
     simpler = fold_boolean (c, t, f);
-  if (!simpler && c->op == OP_EQ && ((t == c->in[0] && f == c->in[1]) || (t == c->in[1] && f == c->in[0])))
+  if (!simpler && c->op == OP_EQ
+      && ((t == c->in[0] && f == c->in[1]) || (t == c->in[1] && f == c->in[0])))
     return f;
   if (!simpler && c->op == OP_EQ && is_constant (t) && is_constant (c->in[1]))
     {
@@ -269,8 +290,9 @@ fold_select (struct value *c, struct value *t, struct value *f)
       simpler = given.low == t->imm && given.high == t->imm ? f : NULL;
     }
   /* x == 0 ? n : clz (x)  is one op.  */
-  if (!simpler && c->op == OP_EQ && equals (c->in[1], 0) && (f->op == OP_CLZ || f->op == OP_CTZ) && is_constant (t)
-      && equal_low_bits (f->in[0], c->in[0], f->len) && (fits (c->in[0], f->len, false) || fits (c->in[0], f->len, true)))
+  if (!simpler && c->op == OP_EQ && equals (c->in[1], 0) && (f->op == OP_CLZ || f->op == OP_CTZ)
+      && is_constant (t) && equal_low_bits (f->in[0], c->in[0], f->len)
+      && (fits (c->in[0], f->len, false) || fits (c->in[0], f->len, true)))
     return of_width (f->op, f->len, f->in[0], t);
 
   if (!simpler && has (c->op, OP_COMPARISON))

@@ -35,7 +35,8 @@ extract (struct value *a, unsigned pos, unsigned len, bool is_signed)
 {
   if (pos == 0 && fits (a, len, is_signed))
     return a;
-  return build ((struct value){ .op = is_signed ? OP_SEXTRACT : OP_EXTRACT, .pos = pos, .len = len, .in = { a } });
+  return build ((struct value){
+      .op = is_signed ? OP_SEXTRACT : OP_EXTRACT, .pos = pos, .len = len, .in = { a } });
 }
 
 struct value *
@@ -47,7 +48,9 @@ wrap (struct value *a, unsigned bits, bool is_signed)
 struct value *
 choose (struct value *condition, struct value *if_true, struct value *if_false)
 {
-  return if_true == if_false ? if_true : build ((struct value){ .op = OP_SELECT, .in = { condition, if_true, if_false } });
+  return if_true == if_false
+             ? if_true
+             : build ((struct value){ .op = OP_SELECT, .in = { condition, if_true, if_false } });
 }
 
 struct value *
@@ -87,14 +90,22 @@ inverse_comparison (enum op op)
 {
   switch (op)
     {
-    case OP_EQ: return OP_NE;
-    case OP_NE: return OP_EQ;
-    case OP_LT: return OP_GE;
-    case OP_GE: return OP_LT;
-    case OP_LTU: return OP_GEU;
-    case OP_GEU: return OP_LTU;
-    case OP_TSTEQ: return OP_TSTNE;
-    default: return OP_TSTEQ;
+    case OP_EQ:
+      return OP_NE;
+    case OP_NE:
+      return OP_EQ;
+    case OP_LT:
+      return OP_GE;
+    case OP_GE:
+      return OP_LT;
+    case OP_LTU:
+      return OP_GEU;
+    case OP_GEU:
+      return OP_LTU;
+    case OP_TSTEQ:
+      return OP_TSTNE;
+    default:
+      return OP_TSTEQ;
     }
 }
 
@@ -141,7 +152,9 @@ fold_mul (struct value *a, const struct value *b)
 {
   if (equals (b, -1))
     return negate (a);
-  return is_constant (b) && is_power_of_two (b->imm) ? with_constant (OP_SHL, a, trailing_zeros (b->imm)) : NULL;
+  return is_constant (b) && is_power_of_two (b->imm)
+             ? with_constant (OP_SHL, a, trailing_zeros (b->imm))
+             : NULL;
 }
 
 /* (x & k) | (y & k)  =>  (x | y) & k, which merges the conditions of a sticky flag.  */
@@ -161,21 +174,29 @@ fold_logic (enum op op, struct value *a, struct value *b)
 {
   if (a == b)
     return op == OP_XOR ? constant (0) : a;
-  if (is_constant (b) && (op == OP_AND ? ~b->imm & ~a->range.zeros : op == OP_OR ? b->imm & ~a->range.ones : (uint64_t) b->imm) == 0)
+  if (is_constant (b)
+      && (op == OP_AND  ? ~b->imm & ~a->range.zeros
+          : op == OP_OR ? b->imm & ~a->range.ones
+                        : (uint64_t)b->imm)
+             == 0)
     return a;
   if (op == OP_XOR)
-    return equals (b, 1) && has (a->op, OP_COMPARISON) ? binary (inverse_comparison (a->op), a->in[0], a->in[1]) : NULL;
-  if (op == OP_AND && is_constant (b) && is_power_of_two ((uint64_t) b->imm + 1))
+    return equals (b, 1) && has (a->op, OP_COMPARISON)
+               ? binary (inverse_comparison (a->op), a->in[0], a->in[1])
+               : NULL;
+  if (op == OP_AND && is_constant (b) && is_power_of_two ((uint64_t)b->imm + 1))
     return wrap (a, bit_length (b->imm), false);
 
   /* One input already holds the other.  */
   for (unsigned i = 0; i < 2; i++)
     {
       struct value *outer = i ? a : b, *inner = i ? b : a;
-      if ((outer->op == OP_AND || outer->op == OP_OR) && (outer->in[0] == inner || outer->in[1] == inner))
+      if ((outer->op == OP_AND || outer->op == OP_OR)
+          && (outer->in[0] == inner || outer->in[1] == inner))
         return outer->op == op ? outer : inner;
     }
-  if (has (a->op, OP_COMPARISON) && b->op == inverse_comparison (a->op) && a->in[0] == b->in[0] && a->in[1] == b->in[1])
+  if (has (a->op, OP_COMPARISON) && b->op == inverse_comparison (a->op) && a->in[0] == b->in[0]
+      && a->in[1] == b->in[1])
     return constant (op == OP_OR);
   return op == OP_OR ? factor_mask (a, b) : NULL;
 }
@@ -210,18 +231,23 @@ divide_by_constant (struct value *a, int64_t divisor)
     }
   if (divisor == 0 || divisor > UINT32_MAX || !fits (a, 33, true) || is_early (a))
     return NULL;
-  return binary (OP_ADD, with_constant (OP_MULH, a, (int64_t) (UINT64_MAX / divisor + 1)), with_constant (OP_LT, a, 0));
+  return binary (OP_ADD, with_constant (OP_MULH, a, (int64_t)(UINT64_MAX / divisor + 1)),
+                 with_constant (OP_LT, a, 0));
 }
 
 static struct value *
 fold_division (enum op op, struct value *a, struct value *b)
 {
-  const bool is_unsigned = op == OP_DIVU || op == OP_REMU, is_quotient = op == OP_DIV || op == OP_DIVU;
+  const bool is_unsigned = op == OP_DIVU || op == OP_REMU,
+             is_quotient = op == OP_DIV || op == OP_DIVU;
 
-  if (is_constant (b) && is_power_of_two (b->imm) && (is_unsigned || (a->range.low >= 0 && b->imm > 0)))
-    return is_quotient ? with_constant (OP_SHR, a, trailing_zeros (b->imm)) : with_constant (OP_AND, a, (int64_t) ((uint64_t) b->imm - 1));
+  if (is_constant (b) && is_power_of_two (b->imm)
+      && (is_unsigned || (a->range.low >= 0 && b->imm > 0)))
+    return is_quotient ? with_constant (OP_SHR, a, trailing_zeros (b->imm))
+                       : with_constant (OP_AND, a, (int64_t)((uint64_t)b->imm - 1));
   if (is_unsigned)
-    return a->range.low >= 0 && b->range.low >= 0 ? binary (is_quotient ? OP_DIV : OP_REM, a, b) : NULL;
+    return a->range.low >= 0 && b->range.low >= 0 ? binary (is_quotient ? OP_DIV : OP_REM, a, b)
+                                                  : NULL;
 
   struct value *quotient = is_constant (b) ? divide_by_constant (a, b->imm) : NULL;
   return !quotient || is_quotient ? quotient : binary (OP_SUB, a, binary (OP_MUL, quotient, b));
@@ -235,11 +261,13 @@ fold_extremum (enum op op, struct value *a, struct value *b)
   if (a == b)
     return a;
   if (op == OP_UMIN || op == OP_UMAX)
-    return a->range.low >= 0 && b->range.low >= 0 ? binary (is_min ? OP_SMIN : OP_SMAX, a, b) : NULL;
+    return a->range.low >= 0 && b->range.low >= 0 ? binary (is_min ? OP_SMIN : OP_SMAX, a, b)
+                                                  : NULL;
   if (a->range.high <= b->range.low || b->range.high <= a->range.low)
     return (a->range.high <= b->range.low) == is_min ? a : b;
   /* A clamp is always smin (smax (x, low), high).  */
-  if (op == OP_SMAX && is_constant (b) && a->op == OP_SMIN && is_constant (a->in[1]) && b->imm <= a->in[1]->imm)
+  if (op == OP_SMAX && is_constant (b) && a->op == OP_SMIN && is_constant (a->in[1])
+      && b->imm <= a->in[1]->imm)
     return binary (OP_SMIN, binary (OP_SMAX, a->in[0], b), a->in[1]);
   return NULL;
 }
@@ -256,10 +284,13 @@ fold_field (const struct value *model)
   if ((a->op == OP_EXTRACT || a->op == OP_SEXTRACT) && pos + len <= a->len)
     return extract (a->in[0], a->pos + pos, len, is_signed);
   if (a->range.low >= 0 && pos + len > bit_length (a->range.high))
-    return pos >= bit_length (a->range.high) ? constant (0) : extract (a, pos, bit_length (a->range.high) - pos, false);
+    return pos >= bit_length (a->range.high)
+               ? constant (0)
+               : extract (a, pos, bit_length (a->range.high) - pos, false);
   /* A counter that wraps on every step needs to wrap only once.  */
-  if (a->op == OP_ADD && is_constant (a->in[1]) && is_extension (a->in[0]) && a->in[0]->len >= pos + len
-      && a->in[0]->in[0]->op == OP_ADD && is_constant (a->in[0]->in[0]->in[1]))
+  if (a->op == OP_ADD && is_constant (a->in[1]) && is_extension (a->in[0])
+      && a->in[0]->len >= pos + len && a->in[0]->in[0]->op == OP_ADD
+      && is_constant (a->in[0]->in[0]->in[1]))
     return extract (binary (OP_ADD, a->in[0]->in[0], a->in[1]), pos, len, is_signed);
   return NULL;
 }
@@ -273,23 +304,47 @@ apply_rules (const struct value *model)
   if (has (op, OP_COMPARISON))
     return fold_comparison (op, a, b);
   /* (x op c) op d  =>  x op (c op d).  */
-  if (has (op, OP_MODULAR) && has (op, OP_COMMUTATIVE) && a->op == op && is_constant (b) && is_constant (a->in[1]))
+  if (has (op, OP_MODULAR) && has (op, OP_COMMUTATIVE) && a->op == op && is_constant (b)
+      && is_constant (a->in[1]))
     return binary (op, a->in[0], binary (op, a->in[1], b));
 
   switch (op)
     {
-    case OP_ADD: return fold_add (a, b);
-    case OP_SUB: return fold_sub (a, b);
-    case OP_MUL: return fold_mul (a, b);
-    case OP_AND: case OP_OR: case OP_XOR: return fold_logic (op, a, b);
-    case OP_SHL: case OP_SHR: case OP_SAR: return fold_shift (op, a, b);
-    case OP_DIV: case OP_DIVU: case OP_REM: case OP_REMU: return fold_division (op, a, b);
-    case OP_SMIN: case OP_SMAX: case OP_UMIN: case OP_UMAX: return fold_extremum (op, a, b);
-    case OP_ABS: return a->range.low >= 0 ? a : NULL;
-    case OP_SELECT: return fold_select (a, b, model->in[2]);
-    case OP_EXTRACT: case OP_SEXTRACT: return fold_field (model);
-    case OP_ROTL: return is_constant (b) && b->imm % model->len == 0 ? wrap (a, model->len, false) : NULL;
-    default: return NULL;
+    case OP_ADD:
+      return fold_add (a, b);
+    case OP_SUB:
+      return fold_sub (a, b);
+    case OP_MUL:
+      return fold_mul (a, b);
+    case OP_AND:
+    case OP_OR:
+    case OP_XOR:
+      return fold_logic (op, a, b);
+    case OP_SHL:
+    case OP_SHR:
+    case OP_SAR:
+      return fold_shift (op, a, b);
+    case OP_DIV:
+    case OP_DIVU:
+    case OP_REM:
+    case OP_REMU:
+      return fold_division (op, a, b);
+    case OP_SMIN:
+    case OP_SMAX:
+    case OP_UMIN:
+    case OP_UMAX:
+      return fold_extremum (op, a, b);
+    case OP_ABS:
+      return a->range.low >= 0 ? a : NULL;
+    case OP_SELECT:
+      return fold_select (a, b, model->in[2]);
+    case OP_EXTRACT:
+    case OP_SEXTRACT:
+      return fold_field (model);
+    case OP_ROTL:
+      return is_constant (b) && b->imm % model->len == 0 ? wrap (a, model->len, false) : NULL;
+    default:
+      return NULL;
     }
 }
 

@@ -14,8 +14,8 @@ tighten (struct range r)
 {
   const uint64_t unknown_sign = ~(r.zeros | r.ones) & SIGN_BIT;
 
-  r.low = MAX (r.low, (int64_t) (r.ones | unknown_sign));
-  r.high = MIN (r.high, (int64_t) (~r.zeros & ~unknown_sign));
+  r.low = MAX (r.low, (int64_t)(r.ones | unknown_sign));
+  r.high = MIN (r.high, (int64_t)(~r.zeros & ~unknown_sign));
 
   const uint64_t common = ~low_mask (bit_length (r.low ^ r.high));
   r.zeros |= ~r.low & common;
@@ -34,19 +34,22 @@ range_of_bits (unsigned bits, bool is_signed)
 {
   if (bits >= 64)
     return anything;
-  return is_signed ? range_between (-(INT64_C (1) << (bits - 1)), (int64_t) low_mask (bits - 1)) : range_between (0, (int64_t) low_mask (bits));
+  return is_signed ? range_between (-(INT64_C (1) << (bits - 1)), (int64_t)low_mask (bits - 1))
+                   : range_between (0, (int64_t)low_mask (bits));
 }
 
 struct range
 intersect (struct range a, struct range b)
 {
-  return tighten ((struct range){ MAX (a.low, b.low), MIN (a.high, b.high), a.zeros | b.zeros, a.ones | b.ones });
+  return tighten ((struct range){ MAX (a.low, b.low), MIN (a.high, b.high), a.zeros | b.zeros,
+                                  a.ones | b.ones });
 }
 
 static struct range
 join (struct range a, struct range b)
 {
-  return (struct range){ MIN (a.low, b.low), MAX (a.high, b.high), a.zeros & b.zeros, a.ones & b.ones };
+  return (struct range){ MIN (a.low, b.low), MAX (a.high, b.high), a.zeros & b.zeros,
+                         a.ones & b.ones };
 }
 
 static struct range
@@ -61,7 +64,8 @@ with_bits (struct range r, uint64_t zeros, uint64_t ones)
 static struct range
 exact (__int128 low, __int128 high)
 {
-  return low < INT64_MIN || high > INT64_MAX ? anything : range_between ((int64_t) low, (int64_t) high);
+  return low < INT64_MIN || high > INT64_MAX ? anything
+                                             : range_between ((int64_t)low, (int64_t)high);
 }
 
 unsigned
@@ -73,7 +77,8 @@ signed_bits (struct range r)
 static bool
 range_fits (struct range r, unsigned bits, bool is_signed)
 {
-  return bits >= 64 || (is_signed ? signed_bits (r) <= bits : r.low >= 0 && bit_length (r.high) <= bits);
+  return bits >= 64
+         || (is_signed ? signed_bits (r) <= bits : r.low >= 0 && bit_length (r.high) <= bits);
 }
 
 bool
@@ -91,7 +96,7 @@ is_boolean (const struct value *v)
 uint64_t
 range_span (struct range r)
 {
-  return (uint64_t) r.high - (uint64_t) r.low;
+  return (uint64_t)r.high - (uint64_t)r.low;
 }
 
 static struct range
@@ -108,14 +113,16 @@ sum (struct range a, struct range b, unsigned carry)
   const uint64_t carries = (least ^ a.ones ^ b.ones) | ~(greatest ^ a.zeros ^ b.zeros);
   const uint64_t known = (a.zeros | a.ones) & (b.zeros | b.ones) & carries;
 
-  return with_bits (exact ((__int128) a.low + b.low + carry, (__int128) a.high + b.high + carry), ~least & known, least & known);
+  return with_bits (exact ((__int128)a.low + b.low + carry, (__int128)a.high + b.high + carry),
+                    ~least & known, least & known);
 }
 
 static struct range
 product (struct range a, __int128 b_low, __int128 b_high, unsigned b_zeros, unsigned shift)
 {
   const __int128 p = a.low * b_low, q = a.low * b_high, r = a.high * b_low, s = a.high * b_high;
-  const struct range bounds = exact (MIN (MIN (p, q), MIN (r, s)) >> shift, MAX (MAX (p, q), MAX (r, s)) >> shift);
+  const struct range bounds
+      = exact (MIN (MIN (p, q), MIN (r, s)) >> shift, MAX (MAX (p, q), MAX (r, s)) >> shift);
 
   return shift ? bounds : with_bits (bounds, low_mask (trailing_zeros (~a.zeros) + b_zeros), 0);
 }
@@ -137,7 +144,9 @@ exclusive (struct range a, struct range b)
 {
   if (b.ones == UINT64_MAX)
     return complement (a);
-  return with_bits (range_of_bits (MAX (signed_bits (a), signed_bits (b)), true), (a.zeros & b.zeros) | (a.ones & b.ones), (a.zeros & b.ones) | (a.ones & b.zeros));
+  return with_bits (range_of_bits (MAX (signed_bits (a), signed_bits (b)), true),
+                    (a.zeros & b.zeros) | (a.ones & b.ones),
+                    (a.zeros & b.ones) | (a.ones & b.zeros));
 }
 
 static struct range
@@ -149,7 +158,7 @@ shift (enum op op, struct range a, struct range count)
 
   if (op == OP_SHL)
     {
-      r = product (a, (__int128) 1 << least, (__int128) 1 << most, least, 0);
+      r = product (a, (__int128)1 << least, (__int128)1 << most, least, 0);
       return least == most ? with_bits (r, a.zeros << least, a.ones << least) : r;
     }
   if (op == OP_SHR && a.low < 0)
@@ -158,7 +167,7 @@ shift (enum op op, struct range a, struct range count)
       return least == most ? with_bits (r, a.zeros >> least, a.ones >> least) : r;
     }
   r = range_between (MIN (a.low >> least, a.low >> most), MAX (a.high >> least, a.high >> most));
-  return least == most ? with_bits (r, (int64_t) a.zeros >> least, (int64_t) a.ones >> least) : r;
+  return least == most ? with_bits (r, (int64_t)a.zeros >> least, (int64_t)a.ones >> least) : r;
 }
 
 static struct range
@@ -169,14 +178,16 @@ field (struct range a, unsigned pos, unsigned len, bool is_signed)
   if (range_fits (moved, len, is_signed))
     return moved;
   if (is_signed)
-    return with_bits (range_of_bits (len, true), sign_extend (moved.zeros, len), sign_extend (moved.ones, len));
-  return with_bits (range_of_bits (len, false), moved.zeros & low_mask (len), moved.ones & low_mask (len));
+    return with_bits (range_of_bits (len, true), sign_extend (moved.zeros, len),
+                      sign_extend (moved.ones, len));
+  return with_bits (range_of_bits (len, false), moved.zeros & low_mask (len),
+                    moved.ones & low_mask (len));
 }
 
 static __int128
 magnitude (struct range r)
 {
-  return MAX (-(__int128) r.low, (__int128) r.high);
+  return MAX (-(__int128)r.low, (__int128)r.high);
 }
 
 static struct range
@@ -185,7 +196,8 @@ quotient (enum op op, struct range a, struct range b)
   if (op == OP_DIVU && a.low < 0)
     return anything;
   if (b.low > 0)
-    return range_between (MIN (a.low / b.low, a.low / b.high), MAX (a.high / b.low, a.high / b.high));
+    return range_between (MIN (a.low / b.low, a.low / b.high),
+                          MAX (a.high / b.low, a.high / b.high));
   return exact (op == OP_DIVU ? 0 : -magnitude (a), magnitude (a));
 }
 
@@ -196,7 +208,8 @@ remainder_range (enum op op, struct range a, struct range b)
 
   if (op == OP_REM)
     return exact (MAX (MIN (a.low, 0), -most), MIN (MAX (a.high, 0), most));
-  return intersect (a.low >= 0 ? range_between (0, a.high) : anything, b.low >= 0 ? exact (0, most) : anything);
+  return intersect (a.low >= 0 ? range_between (0, a.high) : anything,
+                    b.low >= 0 ? exact (0, most) : anything);
 }
 
 static struct range
@@ -217,11 +230,13 @@ comparison (enum op op, struct range a, struct range b)
   switch (op)
     {
     case OP_EQ:
-      return truth (a.low == b.high && a.high == b.low, a.high < b.low || b.high < a.low || (a.zeros & b.ones) || (a.ones & b.zeros));
+      return truth (a.low == b.high && a.high == b.low,
+                    a.high < b.low || b.high < a.low || (a.zeros & b.ones) || (a.ones & b.zeros));
     case OP_LT:
       return truth (a.high < b.low, a.low >= b.high);
     case OP_LTU:
-      return same_sign (a, b) ? comparison (OP_LT, a, b) : truth (~a.zeros < b.ones, a.ones >= ~b.zeros);
+      return same_sign (a, b) ? comparison (OP_LT, a, b)
+                              : truth (~a.zeros < b.ones, a.ones >= ~b.zeros);
     default:
       {
         const struct range opposite = comparison (inverse_comparison (op), a, b);
@@ -256,16 +271,18 @@ bit_count (const struct value *model, struct range a, struct range if_zero)
   if (!possible)
     return if_zero;
   if (model->op == OP_CLZ)
-    r = range_between (model->len - bit_length (possible), model->len - MAX (bit_length (low.ones), 1));
+    r = range_between (model->len - bit_length (possible),
+                       model->len - MAX (bit_length (low.ones), 1));
   else
-    r = range_between (trailing_zeros (possible), MIN (trailing_zeros (low.ones), bit_length (possible) - 1));
+    r = range_between (trailing_zeros (possible),
+                       MIN (trailing_zeros (low.ones), bit_length (possible) - 1));
   return low.ones || low.low > 0 ? r : join (r, if_zero);
 }
 
 static struct range
 pattern_range (const struct symbol *pattern)
 {
-  const int64_t *entries = (const int64_t *) pattern->bytes;
+  const int64_t *entries = (const int64_t *)pattern->bytes;
   struct range r = range_between (entries[0], entries[0]);
 
   for (int64_t i = 1; i < pattern->size; i++)
@@ -284,31 +301,72 @@ transfer_range (const struct value *model, const struct range inputs[MAX_INPUTS]
     return comparison (op, a, b);
   switch (op)
     {
-    case OP_CONSTANT: return range_between (model->imm, model->imm);
-    case OP_INDEX: return range_between (0, MAX_WRITTEN_BYTES - 1);
-    case OP_PARAMETER: case OP_IS_CONSTANT: case OP_AS_CONSTANT: case OP_LOAD: case OP_TABLE: case OP_GUEST_LOAD:
+    case OP_CONSTANT:
+      return range_between (model->imm, model->imm);
+    case OP_INDEX:
+      return range_between (0, MAX_WRITTEN_BYTES - 1);
+    case OP_PARAMETER:
+    case OP_IS_CONSTANT:
+    case OP_AS_CONSTANT:
+    case OP_LOAD:
+    case OP_TABLE:
+    case OP_GUEST_LOAD:
       return range_of_bits (model->len, model->is_signed);
-    case OP_PATTERN: return pattern_range (model->symbol);
-    case OP_ADD: return sum (a, b, 0);
-    case OP_SUB: return sum (a, complement (b), 1);
-    case OP_MUL: return product (a, b.low, b.high, trailing_zeros (~b.zeros), 0);
-    case OP_MULH: return product (a, b.low, b.high, 0, 64);
-    case OP_MULHU: return a.low >= 0 && b.low >= 0 ? product (a, b.low, b.high, 0, 64) : anything;
-    case OP_AND: return conjunction (a, b);
-    case OP_OR: return complement (conjunction (complement (a), complement (b)));
-    case OP_XOR: return exclusive (a, b);
-    case OP_SHL: case OP_SHR: case OP_SAR: return shift (op, a, b);
-    case OP_DIV: case OP_DIVU: return quotient (op, a, b);
-    case OP_REM: case OP_REMU: return remainder_range (op, a, b);
-    case OP_SMIN: case OP_SMAX: case OP_UMIN: case OP_UMAX: return extremum (op, a, b);
-    case OP_ABS: return exact (0, magnitude (a));
-    case OP_SELECT: return a.low > 0 ? b : a.high == 0 && a.low == 0 ? c : join (b, c);
-    case OP_EXTRACT: case OP_SEXTRACT: return field (a, model->pos, model->len, op == OP_SEXTRACT);
+    case OP_PATTERN:
+      return pattern_range (model->symbol);
+    case OP_ADD:
+      return sum (a, b, 0);
+    case OP_SUB:
+      return sum (a, complement (b), 1);
+    case OP_MUL:
+      return product (a, b.low, b.high, trailing_zeros (~b.zeros), 0);
+    case OP_MULH:
+      return product (a, b.low, b.high, 0, 64);
+    case OP_MULHU:
+      return a.low >= 0 && b.low >= 0 ? product (a, b.low, b.high, 0, 64) : anything;
+    case OP_AND:
+      return conjunction (a, b);
+    case OP_OR:
+      return complement (conjunction (complement (a), complement (b)));
+    case OP_XOR:
+      return exclusive (a, b);
+    case OP_SHL:
+    case OP_SHR:
+    case OP_SAR:
+      return shift (op, a, b);
+    case OP_DIV:
+    case OP_DIVU:
+      return quotient (op, a, b);
+    case OP_REM:
+    case OP_REMU:
+      return remainder_range (op, a, b);
+    case OP_SMIN:
+    case OP_SMAX:
+    case OP_UMIN:
+    case OP_UMAX:
+      return extremum (op, a, b);
+    case OP_ABS:
+      return exact (0, magnitude (a));
+    case OP_SELECT:
+      return a.low > 0 ? b : a.high == 0 && a.low == 0 ? c : join (b, c);
+    case OP_EXTRACT:
+    case OP_SEXTRACT:
+      return field (a, model->pos, model->len, op == OP_SEXTRACT);
     case OP_DEPOSIT:
-      return with_bits (anything, (a.zeros & ~mask) | (b.zeros << model->pos & mask), (a.ones & ~mask) | (b.ones << model->pos & mask));
-    case OP_CLZ: case OP_CTZ: case OP_CTPOP: return bit_count (model, a, b);
-    case OP_CLRSB: return range_between (0, model->len - 1);
-    case OP_BSWAP: case OP_ROTL: case OP_PACKED_ADD: case OP_PACKED_SUB: return range_of_bits (model->len, false);
-    default: return anything;
+      return with_bits (anything, (a.zeros & ~mask) | (b.zeros << model->pos & mask),
+                        (a.ones & ~mask) | (b.ones << model->pos & mask));
+    case OP_CLZ:
+    case OP_CTZ:
+    case OP_CTPOP:
+      return bit_count (model, a, b);
+    case OP_CLRSB:
+      return range_between (0, model->len - 1);
+    case OP_BSWAP:
+    case OP_ROTL:
+    case OP_PACKED_ADD:
+    case OP_PACKED_SUB:
+      return range_of_bits (model->len, false);
+    default:
+      return anything;
     }
 }

@@ -61,7 +61,7 @@ join_some (const struct bit_run *first, unsigned count)
 struct value *
 join_runs (const struct runs *runs)
 {
-  return with_constant (OP_OR, join_some (runs->at, runs->count), (int64_t) runs->ones);
+  return with_constant (OP_OR, join_some (runs->at, runs->count), (int64_t)runs->ones);
 }
 
 bool

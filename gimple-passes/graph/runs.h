@@ -5,14 +5,21 @@
 
 #include "gimple-passes/graph/bits.h"
 
-enum { MAX_RUNS = 8 };
+enum
+{
+  MAX_RUNS = 8
+};
 
 struct runs
 {
   uint64_t ones;
   unsigned count;
   /* Bits FIRST to FIRST + LEN are the low bits of VALUE.  */
-  struct bit_run { unsigned first, len; struct value *value; } at[MAX_RUNS];
+  struct bit_run
+  {
+    unsigned first, len;
+    struct value *value;
+  } at[MAX_RUNS];
 };
 
 /* False if the low WIDTH bits of V are not a few fields of other values.  */

@@ -14,7 +14,10 @@ const struct op_info op_info[OP_COUNT] = {
 #undef DEF_OP
 };
 
-enum { SMALL_CONSTANTS = 2048 };
+enum
+{
+  SMALL_CONSTANTS = 2048
+};
 
 unsigned fixed_parameters;
 static htab_t table;
@@ -27,14 +30,15 @@ hash_value (const void *entry)
 {
   const struct value *v = entry;
   const uint64_t odd = UINT64_C (0x9e3779b97f4a7c15);
-  uint64_t hash = v->op + (v->kind << 8) + (v->pos << 12) + (v->len << 20) + ((uint64_t) v->serial << 32);
+  uint64_t hash
+      = v->op + (v->kind << 8) + (v->pos << 12) + (v->len << 20) + ((uint64_t)v->serial << 32);
 
-  hash = (hash * odd + (uint64_t) v->imm) * odd + (v->symbol ? v->symbol->id : 0);
+  hash = (hash * odd + (uint64_t)v->imm) * odd + (v->symbol ? v->symbol->id : 0);
   /* A sum, so that commutative inputs meet in either order.  */
   for (unsigned i = 0; i < MAX_INPUTS; i++)
     if (v->in[i])
-      hash += (uint64_t) v->in[i]->id * (v->in[i]->id + odd) * (i < 2 ? 1 : 2 * i + 1);
-  return (hashval_t) (hash * odd >> 32);
+      hash += (uint64_t)v->in[i]->id * (v->in[i]->id + odd) * (i < 2 ? 1 : 2 * i + 1);
+  return (hashval_t)(hash * odd >> 32);
 }
 
 static int
@@ -42,9 +46,10 @@ same_value (const void *first, const void *second)
 {
   const struct value *a = first, *b = second;
 
-  return a->op == b->op && a->imm == b->imm && a->kind == b->kind && a->condition == b->condition && a->lane == b->lane
-         && a->pos == b->pos && a->len == b->len && a->is_signed == b->is_signed && a->span == b->span
-         && a->serial == b->serial && a->symbol == b->symbol && a->in[2] == b->in[2] && a->in[3] == b->in[3]
+  return a->op == b->op && a->imm == b->imm && a->kind == b->kind && a->condition == b->condition
+         && a->lane == b->lane && a->pos == b->pos && a->len == b->len
+         && a->is_signed == b->is_signed && a->span == b->span && a->serial == b->serial
+         && a->symbol == b->symbol && a->in[2] == b->in[2] && a->in[3] == b->in[3]
          && ((a->in[0] == b->in[0] && a->in[1] == b->in[1])
              || (has (a->op, OP_COMMUTATIVE) && a->in[0] == b->in[1] && a->in[1] == b->in[0]));
 }
@@ -127,7 +132,7 @@ intern (const struct value *model)
 struct value *
 constant (int64_t number)
 {
-  const bool is_small = (uint64_t) number < SMALL_CONSTANTS;
+  const bool is_small = (uint64_t)number < SMALL_CONSTANTS;
 
   if (is_small && small_constants[number])
     return small_constants[number];

@@ -38,13 +38,39 @@ struct op_info
 extern const struct op_info op_info[OP_COUNT];
 
 /* Lowering turns each run-time number into one of TCG's types.  */
-enum kind { KIND_NUMBER, KIND_I32, KIND_I64, KIND_VECTOR, KIND_COUNT };
+enum kind
+{
+  KIND_NUMBER,
+  KIND_I32,
+  KIND_I64,
+  KIND_VECTOR,
+  KIND_COUNT
+};
 
-enum { MAX_INPUTS = 4 };
-enum store_input { ACCESS_BASE, ACCESS_INDEX, STORE_VALUE };
-enum guest_input { GUEST_ADDRESS, GUEST_PREDICATE, GUEST_MMU, GUEST_VALUE };
+enum
+{
+  MAX_INPUTS = 4
+};
+enum store_input
+{
+  ACCESS_BASE,
+  ACCESS_INDEX,
+  STORE_VALUE
+};
+enum guest_input
+{
+  GUEST_ADDRESS,
+  GUEST_PREDICATE,
+  GUEST_MMU,
+  GUEST_VALUE
+};
 /* A guest access's POS.  SPAN holds the bits of its address.  */
-enum guest_order { GUEST_LITTLE, GUEST_BIG, GUEST_FROM_MEMOPIDX };
+enum guest_order
+{
+  GUEST_LITTLE,
+  GUEST_BIG,
+  GUEST_FROM_MEMOPIDX
+};
 
 /* What a value depends on: a bit for each parameter, and these.  */
 enum need
@@ -79,8 +105,8 @@ struct value
 
   unsigned id, depth, needs;
   struct range range;
-  const bit *bits;      /* NULL unless some are copies */
-  struct value *index;  /* the INDEX that it depends on */
+  const bit *bits;       /* NULL unless some are copies */
+  struct value *index;   /* the INDEX that it depends on */
   struct value *assumed; /* the constant that it is, in the version being built */
   const char *name;
   unsigned memory_number; /* of a base address, in the names of its bits */
@@ -104,7 +130,7 @@ low_mask (unsigned bits)
 static inline int64_t
 sign_extend (uint64_t number, unsigned bits)
 {
-  return (int64_t) (number << (64 - bits)) >> (64 - bits);
+  return (int64_t)(number << (64 - bits)) >> (64 - bits);
 }
 
 static inline unsigned
@@ -149,7 +175,8 @@ struct value *new_effect (struct value model);
 extern unsigned fixed_parameters;
 /* Whether V is known at translation time.  */
 bool is_early (const struct value *v);
-/* All that ROOTS use, inputs first.  Until the next call, each one's SLOT is its place in the list.  */
+/* All that ROOTS use, inputs first.  Until the next call, each one's SLOT is its place in the list.
+ */
 value_list collect (value_list roots);
 unsigned *count_uses (value_list all);
 

@@ -77,7 +77,7 @@ find_loop (struct graph *g, unsigned header)
           g->function->irreducible = true;
           return;
         }
-      g->nodes[member].loop = (int) header;
+      g->nodes[member].loop = (int)header;
       EACH (from, g->nodes[member].predecessors)
         PUSH (work, *from);
     }
@@ -120,7 +120,8 @@ find_doomed (struct graph *g)
 }
 
 static void
-note_use (struct function *function, const struct block *const *home, const struct block *user, const struct operand *operand)
+note_use (struct function *function, const struct block *const *home, const struct block *user,
+          const struct operand *operand)
 {
   if (operand->kind != OPERAND_REGISTER || !home[operand->index])
     return;
@@ -128,7 +129,7 @@ note_use (struct function *function, const struct block *const *home, const stru
   const struct block *loop = home[operand->index];
   struct reg *reg = &function->registers.items[operand->index];
   if (reg->carried < 0 && (user->position < loop->position || user->position >= loop->loop_end))
-    reg->carried = (int) function->carried_count++;
+    reg->carried = (int)function->carried_count++;
 }
 
 /* Paths leave a loop on different turns, each with its own value of such a register.  */
@@ -158,7 +159,8 @@ find_carried_registers (struct function *function)
 void
 order_blocks (struct function *function)
 {
-  struct graph g = { .function = function, .nodes = NEW_ARRAY (struct node, function->blocks.count) };
+  struct graph g
+      = { .function = function, .nodes = NEW_ARRAY (struct node, function->blocks.count) };
 
   search (&g);
   EACH (index, g.postorder)

@@ -24,7 +24,8 @@ reader::read_overflow (gcall *call, code wrapping, code overflows)
       return;
     }
   const operand real = ssa_register (result);
-  const operand operands[] = { value (gimple_call_arg (call, 0)), value (gimple_call_arg (call, 1)), constant (0, real.type) };
+  const operand operands[] = { value (gimple_call_arg (call, 0)), value (gimple_call_arg (call, 1)),
+                               constant (0, real.type) };
   emit_to (real, wrapping, operands, 2);
   emit_to (ssa_register (result, true), overflows, operands, 3);
 }
@@ -36,14 +37,22 @@ reader::read_internal_call (gcall *call)
 
   switch (gimple_call_internal_fn (call))
     {
-    case IFN_ADD_OVERFLOW: return read_overflow (call, CODE_ADD, CODE_ADD_OVERFLOWS);
-    case IFN_SUB_OVERFLOW: return read_overflow (call, CODE_SUB, CODE_SUB_OVERFLOWS);
-    case IFN_MUL_OVERFLOW: return read_overflow (call, CODE_MUL, CODE_MUL_OVERFLOWS);
-    case IFN_ASAN_MARK: case IFN_ASAN_POISON: case IFN_TSAN_FUNC_EXIT: case IFN_UBSAN_BOUNDS:
+    case IFN_ADD_OVERFLOW:
+      return read_overflow (call, CODE_ADD, CODE_ADD_OVERFLOWS);
+    case IFN_SUB_OVERFLOW:
+      return read_overflow (call, CODE_SUB, CODE_SUB_OVERFLOWS);
+    case IFN_MUL_OVERFLOW:
+      return read_overflow (call, CODE_MUL, CODE_MUL_OVERFLOWS);
+    case IFN_ASAN_MARK:
+    case IFN_ASAN_POISON:
+    case IFN_TSAN_FUNC_EXIT:
+    case IFN_UBSAN_BOUNDS:
       return set_result (call, constant (0));
     default:
       if (!is_deferred_init (call))
-        unsupported (REASON_UNSUPPORTED, arena_printf ("GCC's internal function %s", internal_fn_name (gimple_call_internal_fn (call))));
+        unsupported (REASON_UNSUPPORTED,
+                     arena_printf ("GCC's internal function %s",
+                                   internal_fn_name (gimple_call_internal_fn (call))));
       else if (result && !is_gimple_reg (result))
         clear (result);
       else if (result && type_of (TREE_TYPE (result)).bits)
@@ -56,16 +65,32 @@ find_bit_operation (built_in_function builtin, code *what)
 {
   switch (builtin)
     {
-#define CASE_WIDTHS(NAME) case NAME: case NAME##L: case NAME##LL
-    CASE_WIDTHS (BUILT_IN_CLZ): *what = CODE_CLZ; return true;
-    CASE_WIDTHS (BUILT_IN_CTZ): *what = CODE_CTZ; return true;
-    CASE_WIDTHS (BUILT_IN_CLRSB): *what = CODE_CLRSB; return true;
-    CASE_WIDTHS (BUILT_IN_POPCOUNT): *what = CODE_POPCOUNT; return true;
-    CASE_WIDTHS (BUILT_IN_PARITY): *what = CODE_PARITY; return true;
-    CASE_WIDTHS (BUILT_IN_FFS): *what = CODE_FFS; return true;
+#define CASE_WIDTHS(NAME)                                                                          \
+  case NAME:                                                                                       \
+  case NAME##L:                                                                                    \
+  case NAME##LL
+      CASE_WIDTHS (BUILT_IN_CLZ) : *what = CODE_CLZ;
+      return true;
+      CASE_WIDTHS (BUILT_IN_CTZ) : *what = CODE_CTZ;
+      return true;
+      CASE_WIDTHS (BUILT_IN_CLRSB) : *what = CODE_CLRSB;
+      return true;
+      CASE_WIDTHS (BUILT_IN_POPCOUNT) : *what = CODE_POPCOUNT;
+      return true;
+      CASE_WIDTHS (BUILT_IN_PARITY) : *what = CODE_PARITY;
+      return true;
+      CASE_WIDTHS (BUILT_IN_FFS) : *what = CODE_FFS;
+      return true;
 #undef CASE_WIDTHS
-    case BUILT_IN_ABS: case BUILT_IN_LABS: case BUILT_IN_LLABS: *what = CODE_ABS; return true;
-    case BUILT_IN_BSWAP16: case BUILT_IN_BSWAP32: case BUILT_IN_BSWAP64: case BUILT_IN_BSWAP128:
+    case BUILT_IN_ABS:
+    case BUILT_IN_LABS:
+    case BUILT_IN_LLABS:
+      *what = CODE_ABS;
+      return true;
+    case BUILT_IN_BSWAP16:
+    case BUILT_IN_BSWAP32:
+    case BUILT_IN_BSWAP64:
+    case BUILT_IN_BSWAP128:
       *what = CODE_BSWAP;
       return true;
     default:
@@ -85,17 +110,23 @@ reader::read_builtin (gcall *call)
 
   switch (builtin)
     {
-    case BUILT_IN_MEMSET: case BUILT_IN_MEMSET_CHK:
+    case BUILT_IN_MEMSET:
+    case BUILT_IN_MEMSET_CHK:
       what = CODE_FILL;
       gcc_fallthrough ();
-    case BUILT_IN_MEMCPY: case BUILT_IN_MEMCPY_CHK: case BUILT_IN_MEMMOVE: case BUILT_IN_MEMMOVE_CHK:
+    case BUILT_IN_MEMCPY:
+    case BUILT_IN_MEMCPY_CHK:
+    case BUILT_IN_MEMMOVE:
+    case BUILT_IN_MEMMOVE_CHK:
       result = argument (0);
       emit (what, NO_TYPE, { result, argument (1), argument (2) });
       break;
-    case BUILT_IN_EXPECT: case BUILT_IN_EXPECT_WITH_PROBABILITY:
+    case BUILT_IN_EXPECT:
+    case BUILT_IN_EXPECT_WITH_PROBABILITY:
       result = emit (CODE_EXPECT, returned, { argument (0), argument (1) });
       break;
-    case BUILT_IN_ASSUME_ALIGNED: case BUILT_IN_EXTRACT_RETURN_ADDR:
+    case BUILT_IN_ASSUME_ALIGNED:
+    case BUILT_IN_EXTRACT_RETURN_ADDR:
       result = argument (0);
       break;
     case BUILT_IN_RETURN_ADDRESS:
@@ -104,7 +135,9 @@ reader::read_builtin (gcall *call)
       result = emit (CODE_RETURN_ADDRESS, returned, {});
       break;
     case BUILT_IN_CONSTANT_P:
-      result = type_of (TREE_TYPE (gimple_call_arg (call, 0))).bits ? emit (CODE_IS_CONSTANT, returned, { argument (0) }) : constant (0);
+      result = type_of (TREE_TYPE (gimple_call_arg (call, 0))).bits
+                   ? emit (CODE_IS_CONSTANT, returned, { argument (0) })
+                   : constant (0);
       break;
     case BUILT_IN_PREFETCH:
       result = constant (0);
@@ -116,10 +149,15 @@ reader::read_builtin (gcall *call)
     default:
       if (builtin > BEGIN_SANITIZER_BUILTINS && builtin < END_SANITIZER_BUILTINS)
         result = constant (0);
-      else if (DECL_NAME (callee) && (!strncmp (IDENTIFIER_POINTER (DECL_NAME (callee)), "__atomic_", strlen ("__atomic_"))))
+      else if (DECL_NAME (callee)
+               && (!strncmp (IDENTIFIER_POINTER (DECL_NAME (callee)), "__atomic_",
+                             strlen ("__atomic_"))))
         result = unsupported (REASON_VOLATILE, nullptr);
       else if (find_bit_operation (builtin, &what))
-        result = emit (what, returned, { emit (CODE_CONVERT, type_of (TREE_VALUE (TYPE_ARG_TYPES (TREE_TYPE (callee)))), { argument (0) }) });
+        result = emit (
+            what, returned,
+            { emit (CODE_CONVERT, type_of (TREE_VALUE (TYPE_ARG_TYPES (TREE_TYPE (callee)))),
+                    { argument (0) }) });
       else
         return false;
     }
@@ -145,11 +183,13 @@ reader::read_call (gcall *call)
   for (unsigned i = 0; i < gimple_call_num_args (call); i++)
     {
       tree argument = gimple_call_arg (call, i);
-      operands.safe_push (AGGREGATE_TYPE_P (TREE_TYPE (argument)) ? locate (argument).address : value (argument));
+      operands.safe_push (AGGREGATE_TYPE_P (TREE_TYPE (argument)) ? locate (argument).address
+                                                                  : value (argument));
     }
 
   const type returned = result ? type_of (TREE_TYPE (result)) : NO_TYPE;
-  const operand made = emit_to (returned.bits ? new_register (returned) : operand{}, CODE_CALL, operands.address (), operands.length ());
+  const operand made = emit_to (returned.bits ? new_register (returned) : operand{}, CODE_CALL,
+                                operands.address (), operands.length ());
   if (!returns_aggregate)
     set_result (call, made);
 }

@@ -9,7 +9,8 @@ namespace h2t
 const char *
 name_of (const_tree declaration)
 {
-  return DECL_NAME (declaration) ? arena_printf ("%s", IDENTIFIER_POINTER (DECL_NAME (declaration))) : nullptr;
+  return DECL_NAME (declaration) ? arena_printf ("%s", IDENTIFIER_POINTER (DECL_NAME (declaration)))
+                                 : nullptr;
 }
 
 bool
@@ -27,7 +28,7 @@ encode_address (symbol *table, uint8_t *bytes, int64_t offset, tree value)
 
   STRIP_NOPS (value);
   if (TREE_CODE (value) == INTEGER_CST)
-    return native_encode_expr (value, bytes + offset, (int) (table->size - offset)) != 0;
+    return native_encode_expr (value, bytes + offset, (int)(table->size - offset)) != 0;
   if (TREE_CODE (value) != ADDR_EXPR)
     return false;
   tree base = get_addr_base_and_unit_offset (TREE_OPERAND (value, 0), &addend);
@@ -45,7 +46,7 @@ encode (symbol *table, uint8_t *bytes, int64_t offset, tree value)
 
   if (size < 0 || offset + size > table->size)
     return false;
-  if (size == 0 || native_encode_initializer (value, bytes + offset, (int) size) == size)
+  if (size == 0 || native_encode_initializer (value, bytes + offset, (int)size) == size)
     return true;
   if (TREE_CODE (value) != CONSTRUCTOR)
     return encode_address (table, bytes, offset, value);
@@ -90,7 +91,8 @@ read_variable (symbol *table, tree variable)
 
   /* A renamed symbol cannot be declared again by its C name.  */
   table->is_public = TREE_PUBLIC (variable)
-                     && (!DECL_ASSEMBLER_NAME_SET_P (variable) || DECL_ASSEMBLER_NAME_RAW (variable) == DECL_NAME (variable));
+                     && (!DECL_ASSEMBLER_NAME_SET_P (variable)
+                         || DECL_ASSEMBLER_NAME_RAW (variable) == DECL_NAME (variable));
   tree initial = ctor_for_folding (variable);
   if (initial != error_mark_node)
     read_contents (table, initial);
@@ -114,7 +116,7 @@ symbol_for (tree declaration)
       added->name = "string";
       added->is_constant = true;
       added->size = TREE_STRING_LENGTH (declaration);
-      added->bytes = (const uint8_t *) arena_copy (TREE_STRING_POINTER (declaration), added->size);
+      added->bytes = (const uint8_t *)arena_copy (TREE_STRING_POINTER (declaration), added->size);
       return added;
     }
 

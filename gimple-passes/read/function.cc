@@ -7,15 +7,42 @@ namespace h2t
 static bool
 find_code (tree_code gcc_code, code *what)
 {
-  static const struct { tree_code from; code to; } codes[] = {
-    { NOP_EXPR, CODE_CONVERT }, { CONVERT_EXPR, CODE_CONVERT }, { PAREN_EXPR, CODE_CONVERT },
-    { PLUS_EXPR, CODE_ADD }, { POINTER_PLUS_EXPR, CODE_ADD }, { MINUS_EXPR, CODE_SUB }, { POINTER_DIFF_EXPR, CODE_SUB },
-    { MULT_EXPR, CODE_MUL }, { TRUNC_DIV_EXPR, CODE_DIV }, { EXACT_DIV_EXPR, CODE_DIV }, { TRUNC_MOD_EXPR, CODE_REM },
-    { BIT_AND_EXPR, CODE_AND }, { BIT_IOR_EXPR, CODE_OR }, { BIT_XOR_EXPR, CODE_XOR }, { BIT_NOT_EXPR, CODE_NOT },
-    { NEGATE_EXPR, CODE_NEG }, { ABS_EXPR, CODE_ABS }, { ABSU_EXPR, CODE_ABS }, { MIN_EXPR, CODE_MIN }, { MAX_EXPR, CODE_MAX },
-    { LSHIFT_EXPR, CODE_SHL }, { RSHIFT_EXPR, CODE_SHR }, { LROTATE_EXPR, CODE_ROTL }, { RROTATE_EXPR, CODE_ROTR },
-    { EQ_EXPR, CODE_EQ }, { NE_EXPR, CODE_NE }, { LT_EXPR, CODE_LT }, { LE_EXPR, CODE_LE }, { GT_EXPR, CODE_GT },
-    { GE_EXPR, CODE_GE }, { COND_EXPR, CODE_SELECT },
+  static const struct
+  {
+    tree_code from;
+    code to;
+  } codes[] = {
+    { NOP_EXPR, CODE_CONVERT },
+    { CONVERT_EXPR, CODE_CONVERT },
+    { PAREN_EXPR, CODE_CONVERT },
+    { PLUS_EXPR, CODE_ADD },
+    { POINTER_PLUS_EXPR, CODE_ADD },
+    { MINUS_EXPR, CODE_SUB },
+    { POINTER_DIFF_EXPR, CODE_SUB },
+    { MULT_EXPR, CODE_MUL },
+    { TRUNC_DIV_EXPR, CODE_DIV },
+    { EXACT_DIV_EXPR, CODE_DIV },
+    { TRUNC_MOD_EXPR, CODE_REM },
+    { BIT_AND_EXPR, CODE_AND },
+    { BIT_IOR_EXPR, CODE_OR },
+    { BIT_XOR_EXPR, CODE_XOR },
+    { BIT_NOT_EXPR, CODE_NOT },
+    { NEGATE_EXPR, CODE_NEG },
+    { ABS_EXPR, CODE_ABS },
+    { ABSU_EXPR, CODE_ABS },
+    { MIN_EXPR, CODE_MIN },
+    { MAX_EXPR, CODE_MAX },
+    { LSHIFT_EXPR, CODE_SHL },
+    { RSHIFT_EXPR, CODE_SHR },
+    { LROTATE_EXPR, CODE_ROTL },
+    { RROTATE_EXPR, CODE_ROTR },
+    { EQ_EXPR, CODE_EQ },
+    { NE_EXPR, CODE_NE },
+    { LT_EXPR, CODE_LT },
+    { LE_EXPR, CODE_LE },
+    { GT_EXPR, CODE_GT },
+    { GE_EXPR, CODE_GE },
+    { COND_EXPR, CODE_SELECT },
   };
 
   for (const auto &row : codes)
@@ -49,7 +76,8 @@ reader::read_aggregate_assignment (tree target, tree from)
   else if (TREE_CODE (from) == STRING_CST)
     {
       clear (target);
-      const operand size = constant (MIN (TREE_STRING_LENGTH (from), int_size_in_bytes (TREE_TYPE (target))));
+      const operand size
+          = constant (MIN (TREE_STRING_LENGTH (from), int_size_in_bytes (TREE_TYPE (target))));
       emit (CODE_COPY, NO_TYPE, { locate (target).address, locate (from).address, size });
     }
   else
@@ -85,7 +113,9 @@ reader::read_assignment (gassign *assignment)
   else if (!type_of (TREE_TYPE (first)).bits)
     unsupported_type (TREE_TYPE (first));
   else
-    unsupported (REASON_UNSUPPORTED, arena_printf ("the operation %s", get_tree_code_name (gimple_assign_rhs_code (assignment))));
+    unsupported (REASON_UNSUPPORTED,
+                 arena_printf ("the operation %s",
+                               get_tree_code_name (gimple_assign_rhs_code (assignment))));
 }
 
 void
@@ -105,24 +135,33 @@ reader::read_statement (gimple *statement)
 {
   code what;
 
-  if (LOCATION_LOCUS (gimple_location (statement)) != UNKNOWN_LOCATION && !is_gimple_debug (statement))
+  if (LOCATION_LOCUS (gimple_location (statement)) != UNKNOWN_LOCATION
+      && !is_gimple_debug (statement))
     location = LOCATION_LOCUS (gimple_location (statement));
   switch (gimple_code (statement))
     {
-    case GIMPLE_ASSIGN: return read_assignment (as_a<gassign *> (statement));
-    case GIMPLE_CALL: return read_call (as_a<gcall *> (statement));
-    case GIMPLE_RETURN: return read_return (as_a<greturn *> (statement));
+    case GIMPLE_ASSIGN:
+      return read_assignment (as_a<gassign *> (statement));
+    case GIMPLE_CALL:
+      return read_call (as_a<gcall *> (statement));
+    case GIMPLE_RETURN:
+      return read_return (as_a<greturn *> (statement));
     case GIMPLE_COND:
       current->test = find_code (gimple_cond_code (statement), &what)
-                        ? emit (what, BOOL_TYPE, { value (gimple_cond_lhs (statement)), value (gimple_cond_rhs (statement)) })
-                        : unsupported (REASON_FLOATING_POINT, nullptr);
+                          ? emit (what, BOOL_TYPE,
+                                  { value (gimple_cond_lhs (statement)),
+                                    value (gimple_cond_rhs (statement)) })
+                          : unsupported (REASON_FLOATING_POINT, nullptr);
       break;
     case GIMPLE_SWITCH:
       current->test = value (gimple_switch_index (as_a<gswitch *> (statement)));
       if (current->test.type.bits > 64)
         unsupported (REASON_UNSUPPORTED, "a switch on 128 bits");
       break;
-    case GIMPLE_DEBUG: case GIMPLE_LABEL: case GIMPLE_NOP: case GIMPLE_PREDICT:
+    case GIMPLE_DEBUG:
+    case GIMPLE_LABEL:
+    case GIMPLE_NOP:
+    case GIMPLE_PREDICT:
       break;
     case GIMPLE_ASM:
       unsupported (REASON_UNSUPPORTED, "inline assembly");
@@ -152,15 +191,19 @@ reader::read_parameters ()
   if (stdarg_p (TREE_TYPE (body->decl)))
     unsupported (REASON_UNSUPPORTED, "variable arguments");
 
-  for (tree declaration = DECL_ARGUMENTS (body->decl); declaration; declaration = DECL_CHAIN (declaration))
+  for (tree declaration = DECL_ARGUMENTS (body->decl); declaration;
+       declaration = DECL_CHAIN (declaration))
     {
       const_tree gcc_type = TREE_TYPE (declaration);
       parameter added = { name_of (declaration), classify (gcc_type), {} };
       tree name = is_gimple_reg (declaration) ? ssa_default_def (body, declaration) : NULL_TREE;
 
-      added.input = name ? ssa_register (name) : new_register (AGGREGATE_TYPE_P (gcc_type) ? ADDRESS_TYPE : type_of (gcc_type));
+      added.input
+          = name ? ssa_register (name)
+                 : new_register (AGGREGATE_TYPE_P (gcc_type) ? ADDRESS_TYPE : type_of (gcc_type));
       if (AGGREGATE_TYPE_P (gcc_type))
-        emit (CODE_COPY, NO_TYPE, { local_address (declaration), added.input, size_of (declaration) });
+        emit (CODE_COPY, NO_TYPE,
+              { local_address (declaration), added.input, size_of (declaration) });
       else if (!is_gimple_reg (declaration))
         assign (declaration, added.input);
       PUSH (copy->parameters, added);
@@ -172,17 +215,19 @@ reader::add_edge (::edge taken, int64_t low, int64_t high)
 {
   auto_vec<operand> inputs;
 
-  for (gphi_iterator i = gsi_start_nonvirtual_phis (taken->dest); !gsi_end_p (i); gsi_next_nonvirtual_phi (&i))
+  for (gphi_iterator i = gsi_start_nonvirtual_phis (taken->dest); !gsi_end_p (i);
+       gsi_next_nonvirtual_phi (&i))
     inputs.safe_push (value (PHI_ARG_DEF_FROM_EDGE (i.phi (), taken)));
-  operand *kept = (operand *) arena_copy (inputs.address (), inputs.length () * sizeof (operand));
-  PUSH (current->edges, (struct edge){ (unsigned) taken->dest->index, low, high, kept });
+  operand *kept = (operand *)arena_copy (inputs.address (), inputs.length () * sizeof (operand));
+  PUSH (current->edges, (struct edge){ (unsigned)taken->dest->index, low, high, kept });
 }
 
 void
 reader::read_edges (basic_block from)
 {
   const gimple_stmt_iterator end = gsi_last_nondebug_bb (from);
-  gimple *last = from == ENTRY_BLOCK_PTR_FOR_FN (body) || gsi_end_p (end) ? nullptr : gsi_stmt (end);
+  gimple *last
+      = from == ENTRY_BLOCK_PTR_FOR_FN (body) || gsi_end_p (end) ? nullptr : gsi_stmt (end);
 
   if (last && gimple_code (last) == GIMPLE_COND)
     {
@@ -196,8 +241,9 @@ reader::read_edges (basic_block from)
       for (unsigned i = 1; i < gimple_switch_num_labels (choice); i++)
         {
           tree label = gimple_switch_label (choice, i);
-          add_edge (gimple_switch_edge (body, choice, i), wi::to_widest (CASE_LOW (label)).elt (0),
-                    wi::to_widest (CASE_HIGH (label) ? CASE_HIGH (label) : CASE_LOW (label)).elt (0));
+          add_edge (
+              gimple_switch_edge (body, choice, i), wi::to_widest (CASE_LOW (label)).elt (0),
+              wi::to_widest (CASE_HIGH (label) ? CASE_HIGH (label) : CASE_LOW (label)).elt (0));
         }
       add_edge (gimple_switch_default_edge (body, choice));
     }
@@ -215,7 +261,8 @@ reader::read_edges (basic_block from)
   current->location = location;
 }
 
-reader::reader (::function *from) : body (from), copy (NEW (struct function)), location (DECL_SOURCE_LOCATION (from->decl))
+reader::reader (::function *from)
+    : body (from), copy (NEW (struct function)), location (DECL_SOURCE_LOCATION (from->decl))
 {
   registers.safe_grow_cleared (2 * SSANAMES (body)->length ());
 }
@@ -240,7 +287,8 @@ reader::read ()
   FOR_EACH_BB_FN (from, body)
     {
       current = &copy->blocks.items[from->index];
-      for (gphi_iterator i = gsi_start_nonvirtual_phis (from); !gsi_end_p (i); gsi_next_nonvirtual_phi (&i))
+      for (gphi_iterator i = gsi_start_nonvirtual_phis (from); !gsi_end_p (i);
+           gsi_next_nonvirtual_phi (&i))
         PUSH (current->phi_results, ssa_register (gimple_phi_result (i.phi ())).index);
       for (gimple_stmt_iterator i = gsi_start_bb (from); !gsi_end_p (i); gsi_next (&i))
         read_statement (gsi_stmt (i));

@@ -10,7 +10,7 @@ type_of (const_tree gcc_type)
   if (!INTEGRAL_TYPE_P (gcc_type) && !POINTER_TYPE_P (gcc_type))
     return NO_TYPE;
   const unsigned bits = TYPE_PRECISION (gcc_type);
-  return bits <= 64 || bits == 128 ? type{ (uint8_t) bits, !TYPE_UNSIGNED (gcc_type) } : NO_TYPE;
+  return bits <= 64 || bits == 128 ? type{ (uint8_t)bits, !TYPE_UNSIGNED (gcc_type) } : NO_TYPE;
 }
 
 static operand
@@ -47,7 +47,10 @@ reader::ssa_register (tree name, bool imaginary)
   unsigned &known = registers[2 * SSA_NAME_VERSION (name) + imaginary];
 
   if (!known)
-    known = 1 + new_register (of, variable && !DECL_ARTIFICIAL (variable) ? name_of (variable) : nullptr).index;
+    known = 1
+            + new_register (of,
+                            variable && !DECL_ARTIFICIAL (variable) ? name_of (variable) : nullptr)
+                  .index;
   return make_operand (OPERAND_REGISTER, of, known - 1);
 }
 
@@ -58,7 +61,7 @@ reader::emit_to (operand result, code what, const operand *operands, unsigned co
   added.code = what;
   added.result = result;
   added.operand_count = count;
-  added.operands = (operand *) arena_copy (operands, count * sizeof *operands);
+  added.operands = (operand *)arena_copy (operands, count * sizeof *operands);
   added.location = location;
   PUSH (current->statements, added);
   return result;
@@ -67,7 +70,8 @@ reader::emit_to (operand result, code what, const operand *operands, unsigned co
 operand
 reader::emit (code what, type of, std::initializer_list<operand> operands)
 {
-  return emit_to (of.bits ? new_register (of) : operand{}, what, operands.begin (), operands.size ());
+  return emit_to (of.bits ? new_register (of) : operand{}, what, operands.begin (),
+                  operands.size ());
 }
 
 /* This matters only if a helper reaches it, and then nothing after it runs.  */
@@ -86,7 +90,9 @@ reader::unsupported_type (const_tree gcc_type)
 {
   if (FLOAT_TYPE_P (gcc_type))
     return unsupported (REASON_FLOATING_POINT, nullptr);
-  return unsupported (REASON_UNSUPPORTED, VECTOR_TYPE_P (gcc_type) ? "a host vector type" : "a type that is not an integer");
+  return unsupported (REASON_UNSUPPORTED, VECTOR_TYPE_P (gcc_type)
+                                              ? "a host vector type"
+                                              : "a type that is not an integer");
 }
 
 operand
@@ -111,7 +117,7 @@ reader::index_offset (tree reference)
   if (!tree_fits_shwi_p (stride) || !integer_zerop (array_ref_low_bound (reference)))
     return unsupported (REASON_UNSUPPORTED, "a variable-length array");
   if (TREE_CODE (index) == INTEGER_CST)
-    return constant ((int64_t) (TREE_INT_CST_LOW (index) * tree_to_shwi (stride)));
+    return constant ((int64_t)(TREE_INT_CST_LOW (index) * tree_to_shwi (stride)));
 
   const operand position = value (index);
   tree last = array_ref_up_bound (reference);
@@ -129,8 +135,13 @@ reader::locate (tree reference)
 
   switch (TREE_CODE (reference))
     {
-    case VAR_DECL: case PARM_DECL: case RESULT_DECL: case FUNCTION_DECL: case STRING_CST:
-      if (TREE_CODE (reference) != STRING_CST && !is_global_var (reference) && TREE_CODE (reference) != FUNCTION_DECL)
+    case VAR_DECL:
+    case PARM_DECL:
+    case RESULT_DECL:
+    case FUNCTION_DECL:
+    case STRING_CST:
+      if (TREE_CODE (reference) != STRING_CST && !is_global_var (reference)
+          && TREE_CODE (reference) != FUNCTION_DECL)
         return { local_address (reference), 0, 0 };
       found.address = make_operand (OPERAND_SYMBOL, ADDRESS_TYPE, 0);
       found.address.symbol = symbol_for (reference);
@@ -138,7 +149,7 @@ reader::locate (tree reference)
 
     case MEM_REF:
       found.address = value (TREE_OPERAND (reference, 0));
-      offset = constant ((int64_t) TREE_INT_CST_LOW (TREE_OPERAND (reference, 1)));
+      offset = constant ((int64_t)TREE_INT_CST_LOW (TREE_OPERAND (reference, 1)));
       break;
 
     case VIEW_CONVERT_EXPR:
@@ -152,8 +163,11 @@ reader::locate (tree reference)
     case COMPONENT_REF:
       {
         tree member = TREE_OPERAND (reference, 1);
-        if (!tree_fits_shwi_p (DECL_FIELD_OFFSET (member)) || TYPE_REVERSE_STORAGE_ORDER (DECL_CONTEXT (member)))
-          return { unsupported (REASON_UNSUPPORTED, "a structure of variable size or reversed byte order"), 0, 0 };
+        if (!tree_fits_shwi_p (DECL_FIELD_OFFSET (member))
+            || TYPE_REVERSE_STORAGE_ORDER (DECL_CONTEXT (member)))
+          return { unsupported (REASON_UNSUPPORTED,
+                                "a structure of variable size or reversed byte order"),
+                   0, 0 };
         found = locate (TREE_OPERAND (reference, 0));
         bits = int_bit_position (member);
         found.field_bits = DECL_BIT_FIELD_TYPE (member) ? tree_to_uhwi (DECL_SIZE (member)) : 0;
@@ -197,13 +211,20 @@ reader::load (tree reference)
     return unsupported (REASON_VOLATILE, nullptr);
   const place from = locate (reference);
   if (!from.field_bits && TREE_CODE (TREE_TYPE (reference)) == BOOLEAN_TYPE)
-    return emit (CODE_NE, of, { emit (CODE_LOAD, ADDRESS_TYPE, { from.address, constant (int_size_in_bytes (TREE_TYPE (reference))) }), constant (0) });
+    return emit (CODE_NE, of,
+                 { emit (CODE_LOAD, ADDRESS_TYPE,
+                         { from.address, constant (int_size_in_bytes (TREE_TYPE (reference))) }),
+                   constant (0) });
   if (!from.field_bits)
-    return emit (CODE_LOAD, of, { from.address, constant (int_size_in_bytes (TREE_TYPE (reference))) });
+    return emit (CODE_LOAD, of,
+                 { from.address, constant (int_size_in_bytes (TREE_TYPE (reference))) });
 
-  const operand word = emit (CODE_LOAD, ADDRESS_TYPE, { from.address, constant (CEIL (from.first_bit + from.field_bits, 8)) });
+  const operand word
+      = emit (CODE_LOAD, ADDRESS_TYPE,
+              { from.address, constant (CEIL (from.first_bit + from.field_bits, 8)) });
   const operand field = emit (CODE_SHR, ADDRESS_TYPE, { word, constant (from.first_bit) });
-  return emit (CODE_CONVERT, of, { emit (CODE_CONVERT, type{ (uint8_t) from.field_bits, of.is_signed }, { field }) });
+  return emit (CODE_CONVERT, of,
+               { emit (CODE_CONVERT, type{ (uint8_t)from.field_bits, of.is_signed }, { field }) });
 }
 
 operand
@@ -217,7 +238,8 @@ reader::value (tree expression)
     {
     case SSA_NAME:
       /* Any value will do for one that was never set, and TCG must not read an unset temporary.  */
-      if (SSA_NAME_IS_DEFAULT_DEF (expression) && TREE_CODE (SSA_NAME_VAR (expression)) != PARM_DECL)
+      if (SSA_NAME_IS_DEFAULT_DEF (expression)
+          && TREE_CODE (SSA_NAME_VAR (expression)) != PARM_DECL)
         return constant (0, of);
       return ssa_register (expression);
 
@@ -232,7 +254,8 @@ reader::value (tree expression)
     case ADDR_EXPR:
       return locate (TREE_OPERAND (expression, 0)).address;
 
-    case REALPART_EXPR: case IMAGPART_EXPR:
+    case REALPART_EXPR:
+    case IMAGPART_EXPR:
       if (TREE_CODE (TREE_OPERAND (expression, 0)) == SSA_NAME)
         return ssa_register (TREE_OPERAND (expression, 0), TREE_CODE (expression) == IMAGPART_EXPR);
       return load (expression);
@@ -265,9 +288,11 @@ reader::assign (tree target, operand from)
           const uint64_t mask = (UINT64_MAX >> (64 - to.field_bits)) << to.first_bit;
           size = constant (CEIL (to.first_bit + to.field_bits, 8));
           const operand old = emit (CODE_LOAD, ADDRESS_TYPE, { to.address, size });
-          const operand kept = emit (CODE_AND, ADDRESS_TYPE, { old, constant ((int64_t) ~mask) });
+          const operand kept = emit (CODE_AND, ADDRESS_TYPE, { old, constant ((int64_t)~mask) });
           const operand moved = emit (CODE_SHL, ADDRESS_TYPE, { from, constant (to.first_bit) });
-          from = emit (CODE_OR, ADDRESS_TYPE, { kept, emit (CODE_AND, ADDRESS_TYPE, { moved, constant ((int64_t) mask) }) });
+          from
+              = emit (CODE_OR, ADDRESS_TYPE,
+                      { kept, emit (CODE_AND, ADDRESS_TYPE, { moved, constant ((int64_t)mask) }) });
         }
       emit (CODE_STORE, NO_TYPE, { to.address, size, from });
     }

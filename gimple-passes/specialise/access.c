@@ -20,12 +20,12 @@ struct place
   uint64_t count;
 };
 
-
 static bool
 is_through_pointer (const struct address *address)
 {
   for (unsigned i = 0; i < address->term_count; i++)
-    if (address->terms[i].value->op == OP_PARAMETER && (address->terms[i].value->needs & run.pointer_parameters))
+    if (address->terms[i].value->op == OP_PARAMETER
+        && (address->terms[i].value->needs & run.pointer_parameters))
       return true;
   return false;
 }
@@ -36,7 +36,8 @@ belongs_to_base (const struct state *state, const struct address *address, const
 {
   if (address->root->op != OP_ENV || !needs_only_arguments (term))
     return false;
-  if (is_through_pointer (address) || range_span (range_given (state->facts, term)) >= MAX_STATE_CHOICES)
+  if (is_through_pointer (address)
+      || range_span (range_given (state->facts, term)) >= MAX_STATE_CHOICES)
     fixed_parameters |= term->needs;
   return is_early (term);
 }
@@ -49,17 +50,22 @@ find_place (const struct state *state, const struct address *address)
   for (unsigned i = 0; i < address->term_count; i++)
     if (address->terms[i].scale != 0)
       {
-        struct address *part = belongs_to_base (state, address, address->terms[i].value) ? &base : &rest;
+        struct address *part
+            = belongs_to_base (state, address, address->terms[i].value) ? &base : &rest;
         part->terms[part->term_count++] = address->terms[i];
       }
 
-  struct place place = { .area.base = address->root->op == OP_ENV ? offset_from_root (&base) : address->root, .offset = address->offset, .count = 1 };
+  struct place place
+      = { .area.base = address->root->op == OP_ENV ? offset_from_root (&base) : address->root,
+          .offset = address->offset,
+          .count = 1 };
   if (llabs (place.offset) > INT32_MAX)
     refuse (REASON_UNKNOWN_POINTER, NULL);
   if (rest.term_count == 0)
     return place;
 
-  const bool is_simple = rest.term_count == 1 && rest.terms[0].scale > 0 && rest.terms[0].scale <= INT32_MAX;
+  const bool is_simple
+      = rest.term_count == 1 && rest.terms[0].scale > 0 && rest.terms[0].scale <= INT32_MAX;
   struct value *index = is_simple ? rest.terms[0].value : offset_from_root (&rest);
   const unsigned zeros = MIN (trailing_zeros (~index->range.zeros), 16);
   const struct range range = range_given (state->facts, index);
@@ -67,7 +73,8 @@ find_place (const struct state *state, const struct address *address)
   place.index = with_constant (OP_SAR, index, zeros);
   place.stride = (is_simple ? rest.terms[0].scale : 1) << zeros;
   place.first = MAX (range.low >> zeros, -(INT64_C (1) << 32) / place.stride);
-  place.count = MAX (MIN (range.high >> zeros, (INT64_C (1) << 32) / place.stride) - place.first, 0) + 1;
+  place.count
+      = MAX (MIN (range.high >> zeros, (INT64_C (1) << 32) / place.stride) - place.first, 0) + 1;
   place.offset += place.first * place.stride;
   return place;
 }
@@ -79,7 +86,7 @@ confine (struct place *place, unsigned size, int64_t limit)
   if (place->index && place->offset < 0)
     {
       const int64_t skipped = (place->stride - 1 - place->offset) / place->stride;
-      if ((uint64_t) skipped >= place->count)
+      if ((uint64_t)skipped >= place->count)
         return false;
       place->first += skipped;
       place->count -= skipped;
@@ -88,7 +95,8 @@ confine (struct place *place, unsigned size, int64_t limit)
   if (place->offset < 0 || place->offset + size > limit)
     return false;
   if (place->index)
-    place->count = MIN (place->count, (uint64_t) ((limit - size - place->offset) / place->stride + 1));
+    place->count
+        = MIN (place->count, (uint64_t)((limit - size - place->offset) / place->stride + 1));
   return true;
 }
 
@@ -98,17 +106,20 @@ bounded_index (const struct place *place)
 {
   struct value *from_zero = with_constant (OP_SUB, place->index, place->first);
 
-  return with_constant (OP_MUL, with_constant (OP_UMIN, from_zero, (int64_t) place->count - 1), place->stride);
+  return with_constant (OP_MUL, with_constant (OP_UMIN, from_zero, (int64_t)place->count - 1),
+                        place->stride);
 }
 
 static struct value *
 read_table (const struct symbol *table, const struct place *place, unsigned size)
 {
-  const int64_t end = place->offset + (int64_t) (place->count - 1) * place->stride + size;
+  const int64_t end = place->offset + (int64_t)(place->count - 1) * place->stride + size;
 
   EACH (relocation, table->relocations)
     if (place->count == 1 && relocation->offset == place->offset && size == 8)
-      return with_constant (OP_ADD, intern (&(struct value){ .op = OP_SYMBOL, .symbol = relocation->target }), relocation->addend);
+      return with_constant (
+          OP_ADD, intern (&(struct value){ .op = OP_SYMBOL, .symbol = relocation->target }),
+          relocation->addend);
     else if (relocation->offset < end && relocation->offset + 8 > place->offset)
       {
         if (place->index && needs_only_arguments (place->index))
@@ -121,13 +132,16 @@ read_table (const struct symbol *table, const struct place *place, unsigned size
       uint64_t number = 0;
       for (unsigned i = size; i-- > 0;)
         number = number << 8 | table->bytes[place->offset + i];
-      return constant ((int64_t) number);
+      return constant ((int64_t)number);
     }
   if (!is_power_of_two (size) || (!table->bytes && !table->is_public))
     refuse (REASON_UNSUPPORTED, "a constant table that cannot be copied");
 
-  struct value *offset = place->count == 1 ? constant (place->offset) : with_constant (OP_ADD, bounded_index (place), place->offset);
-  return intern (&(struct value){ .op = OP_TABLE, .symbol = table, .len = 8 * size, .in = { offset } });
+  struct value *offset = place->count == 1
+                             ? constant (place->offset)
+                             : with_constant (OP_ADD, bounded_index (place), place->offset);
+  return intern (
+      &(struct value){ .op = OP_TABLE, .symbol = table, .len = 8 * size, .in = { offset } });
 }
 
 static struct value *
@@ -139,10 +153,11 @@ read_cell (const struct state *state, struct area area, int64_t offset, unsigned
 
 /* A tree of selects, so that the delay grows with the logarithm of the count.  */
 static struct value *
-read_choice (const struct state *state, const struct place *place, unsigned size, struct value *number, uint64_t first, unsigned bits)
+read_choice (const struct state *state, const struct place *place, unsigned size,
+             struct value *number, uint64_t first, unsigned bits)
 {
   if (bits == 0)
-    return read_cell (state, place->area, place->offset + (int64_t) first * place->stride, size);
+    return read_cell (state, place->area, place->offset + (int64_t)first * place->stride, size);
 
   const uint64_t second = first + (UINT64_C (1) << (bits - 1));
   struct value *if_clear = read_choice (state, place, size, number, first, bits - 1);
@@ -163,10 +178,11 @@ has_few_targets (const struct state *state, const struct place *place, unsigned 
       return true;
     }
 
-  const int64_t end = place->offset + (int64_t) (place->count - 1) * place->stride + size;
+  const int64_t end = place->offset + (int64_t)(place->count - 1) * place->stride + size;
   const bool is_written = has_writes (&state->memory, place->area.base, place->offset, end);
   /* What a pointer argument points to is plain memory, so one indexed load will do.  */
-  if (is_read && !is_written && place->count > 2 && (place->area.base->needs & run.pointer_parameters))
+  if (is_read && !is_written && place->count > 2
+      && (place->area.base->needs & run.pointer_parameters))
     return false;
   if (place->count > MAX_STATE_CHOICES && (is_written || end - place->offset > MAX_BLOCK_BYTES))
     refuse (REASON_RUN_TIME_INDEX, NULL);
@@ -183,7 +199,8 @@ indexed_area (const struct place *place)
 
 /* False if the access cannot be inlined, or is outside its object.  */
 static bool
-resolve (struct state *state, const struct address *address, unsigned size, bool is_read, struct place *place)
+resolve (struct state *state, const struct address *address, unsigned size, bool is_read,
+         struct place *place)
 {
   const struct value *root = address->root;
 
@@ -258,12 +275,14 @@ read_at (struct state *state, struct value *pointer, unsigned size)
   if (place.count == 1)
     return read_cell (state, place.area, place.offset, size);
   if (has_few_targets (state, &place, size, true))
-    return read_choice (state, &place, size, with_constant (OP_SUB, place.index, place.first), 0, bit_length (place.count - 1));
+    return read_choice (state, &place, size, with_constant (OP_SUB, place.index, place.first), 0,
+                        bit_length (place.count - 1));
   return read_cell (state, indexed_area (&place), place.offset, size);
 }
 
 static void
-write_cell (struct state *state, struct area area, int64_t offset, unsigned size, struct value *v, struct value *condition)
+write_cell (struct state *state, struct area area, int64_t offset, unsigned size, struct value *v,
+            struct value *condition)
 {
   if (!equals (condition, 1))
     v = choose (condition, wrap (v, 8 * size, false), read_cell (state, area, offset, size));
@@ -272,7 +291,8 @@ write_cell (struct state *state, struct area area, int64_t offset, unsigned size
 }
 
 static void
-write_if (struct state *state, struct value *pointer, unsigned size, struct value *v, struct value *condition)
+write_if (struct state *state, struct value *pointer, unsigned size, struct value *v,
+          struct value *condition)
 {
   struct address address;
   struct place place;
@@ -282,19 +302,22 @@ write_if (struct state *state, struct value *pointer, unsigned size, struct valu
   if (address.root->op == OP_SELECT)
     {
       struct value *test = address.root->in[0];
-      struct value *if_true = selected_address (state, &address, 1), *if_false = selected_address (state, &address, 2);
+      struct value *if_true = selected_address (state, &address, 1),
+                   *if_false = selected_address (state, &address, 2);
       if (if_true)
         write_if (state, if_true, size, v, if_false ? binary (OP_AND, condition, test) : condition);
       if (if_false)
-        write_if (state, if_false, size, v, if_true ? binary (OP_AND, condition, logical_not (test)) : condition);
+        write_if (state, if_false, size, v,
+                  if_true ? binary (OP_AND, condition, logical_not (test)) : condition);
     }
   else if (!resolve (state, &address, size, false, &place))
     return;
   else if (place.count == 1)
     write_cell (state, place.area, place.offset, size, v, condition);
   else if (has_few_targets (state, &place, size, false))
-    for (int64_t i = 0; i < (int64_t) place.count; i++)
-      write_cell (state, place.area, place.offset + i * place.stride, size, v, binary (OP_AND, condition, with_constant (OP_EQ, place.index, place.first + i)));
+    for (int64_t i = 0; i < (int64_t)place.count; i++)
+      write_cell (state, place.area, place.offset + i * place.stride, size, v,
+                  binary (OP_AND, condition, with_constant (OP_EQ, place.index, place.first + i)));
   else
     write_cell (state, indexed_area (&place), place.offset, size, v, condition);
 }
@@ -312,11 +335,13 @@ piece_at (const struct state *state, struct value *pointer, int64_t limit)
 {
   struct address address;
 
-  if (!split_address (pointer, &address) || !address.root || (address.root->op != OP_LOCAL && address.root->op != OP_ENV))
+  if (!split_address (pointer, &address) || !address.root
+      || (address.root->op != OP_LOCAL && address.root->op != OP_ENV))
     return 1U << (bit_length (MIN (limit, 8)) - 1);
 
   const struct place place = find_place (state, &address);
-  return piece_size (&state->memory, place.area, place.offset, MIN (limit, INT64_C (1) << MIN (trailing_zeros (place.offset), 3)));
+  return piece_size (&state->memory, place.area, place.offset,
+                     MIN (limit, INT64_C (1) << MIN (trailing_zeros (place.offset), 3)));
 }
 
 void
@@ -333,9 +358,11 @@ check_bound (struct state *state, struct value *index, int64_t length)
     return;
 
   struct value *outside = with_constant (OP_GEU, index, length);
-  go_cold (paths_both (state->paths, paths_where (outside)), outside, true, REASON_RUN_TIME_INDEX, NULL);
+  go_cold (paths_both (state->paths, paths_where (outside)), outside, true, REASON_RUN_TIME_INDEX,
+           NULL);
   state->paths = paths_within (state->paths, paths_except (all_paths, run.cold_paths));
   if (run.cold_paths == all_paths)
     state->paths = no_path;
-  state->facts = assume_range (state->facts, index, intersect (range, range_between (0, length - 1)));
+  state->facts
+      = assume_range (state->facts, index, intersect (range, range_between (0, length - 1)));
 }

@@ -8,7 +8,8 @@ struct value *
 convert (struct value *v, struct type from, struct type to)
 {
   if (to.bits > 64)
-    return from.bits > 64 ? v : pair (v, from.is_signed ? with_constant (OP_SAR, v, 63) : constant (0));
+    return from.bits > 64 ? v
+                          : pair (v, from.is_signed ? with_constant (OP_SAR, v, 63) : constant (0));
   return wrap (v->op == OP_PAIR ? v->in[0] : v, to.bits, to.is_signed);
 }
 
@@ -46,7 +47,8 @@ rotate_left (struct value *a, struct value *count, unsigned bits)
     return of_width (OP_ROTL, bits, a, count);
 
   struct value *low = wrap (a, bits, false);
-  return extract (binary (OP_SHL, binary (OP_OR, low, with_constant (OP_SHL, low, bits)), count), bits, bits, false);
+  return extract (binary (OP_SHL, binary (OP_OR, low, with_constant (OP_SHL, low, bits)), count),
+                  bits, bits, false);
 }
 
 /* The result, right in the low bits that its type has.  */
@@ -67,39 +69,70 @@ compute_unwrapped (enum code code, struct type type, struct value *a, struct val
 
   switch (code)
     {
-    case CODE_ADD: return binary (OP_ADD, a, b);
-    case CODE_SUB: return relate (OP_SUB, a, b);
-    case CODE_MUL: return binary (OP_MUL, a, b);
-    case CODE_DIV: return binary (is_signed ? OP_DIV : OP_DIVU, a, b);
-    case CODE_REM: return binary (is_signed ? OP_REM : OP_REMU, a, b);
-    case CODE_AND: return binary (OP_AND, a, b);
-    case CODE_OR: return binary (OP_OR, a, b);
-    case CODE_XOR: return binary (OP_XOR, a, b);
-    case CODE_NOT: return with_constant (OP_XOR, a, is_signed ? -1 : (int64_t) low_mask (bits));
-    case CODE_NEG: return negate (a);
-    case CODE_ABS: return is_signed ? unary (OP_ABS, a) : a;
-    case CODE_MIN: return binary (is_signed ? OP_SMIN : OP_UMIN, a, b);
-    case CODE_MAX: return binary (is_signed ? OP_SMAX : OP_UMAX, a, b);
-    case CODE_SHL: return binary (OP_SHL, a, b);
-    case CODE_SHR: return binary (is_signed ? OP_SAR : OP_SHR, a, b);
-    case CODE_ROTL: case CODE_ROTR:
+    case CODE_ADD:
+      return binary (OP_ADD, a, b);
+    case CODE_SUB:
+      return relate (OP_SUB, a, b);
+    case CODE_MUL:
+      return binary (OP_MUL, a, b);
+    case CODE_DIV:
+      return binary (is_signed ? OP_DIV : OP_DIVU, a, b);
+    case CODE_REM:
+      return binary (is_signed ? OP_REM : OP_REMU, a, b);
+    case CODE_AND:
+      return binary (OP_AND, a, b);
+    case CODE_OR:
+      return binary (OP_OR, a, b);
+    case CODE_XOR:
+      return binary (OP_XOR, a, b);
+    case CODE_NOT:
+      return with_constant (OP_XOR, a, is_signed ? -1 : (int64_t)low_mask (bits));
+    case CODE_NEG:
+      return negate (a);
+    case CODE_ABS:
+      return is_signed ? unary (OP_ABS, a) : a;
+    case CODE_MIN:
+      return binary (is_signed ? OP_SMIN : OP_UMIN, a, b);
+    case CODE_MAX:
+      return binary (is_signed ? OP_SMAX : OP_UMAX, a, b);
+    case CODE_SHL:
+      return binary (OP_SHL, a, b);
+    case CODE_SHR:
+      return binary (is_signed ? OP_SAR : OP_SHR, a, b);
+    case CODE_ROTL:
+    case CODE_ROTR:
       if (!is_power_of_two (bits))
         refuse (REASON_UNSUPPORTED, "a rotation of a bit-field");
-      return rotate_left (a, with_constant (OP_AND, code == CODE_ROTL ? b : negate (b), bits - 1), bits);
-    case CODE_EQ: return relate (OP_EQ, a, b);
-    case CODE_NE: return relate (OP_NE, a, b);
-    case CODE_LT: return relate (less, a, b);
-    case CODE_GT: return relate (less, b, a);
-    case CODE_GE: return relate (inverse_comparison (less), a, b);
-    case CODE_LE: return relate (inverse_comparison (less), b, a);
-    case CODE_CLZ: return of_width (OP_CLZ, bits, a, constant (bits));
-    case CODE_CTZ: return of_width (OP_CTZ, bits, a, constant (bits));
-    case CODE_CLRSB: return of_width (OP_CLRSB, bits, a, NULL);
-    case CODE_POPCOUNT: return of_width (OP_CTPOP, bits, a, NULL);
-    case CODE_PARITY: return parity (a, bits);
-    case CODE_FFS: return with_constant (OP_ADD, of_width (OP_CTZ, bits, a, constant (-1)), 1);
-    case CODE_BSWAP: return of_width (OP_BSWAP, bits, a, NULL);
-    default: abort ();
+      return rotate_left (a, with_constant (OP_AND, code == CODE_ROTL ? b : negate (b), bits - 1),
+                          bits);
+    case CODE_EQ:
+      return relate (OP_EQ, a, b);
+    case CODE_NE:
+      return relate (OP_NE, a, b);
+    case CODE_LT:
+      return relate (less, a, b);
+    case CODE_GT:
+      return relate (less, b, a);
+    case CODE_GE:
+      return relate (inverse_comparison (less), a, b);
+    case CODE_LE:
+      return relate (inverse_comparison (less), b, a);
+    case CODE_CLZ:
+      return of_width (OP_CLZ, bits, a, constant (bits));
+    case CODE_CTZ:
+      return of_width (OP_CTZ, bits, a, constant (bits));
+    case CODE_CLRSB:
+      return of_width (OP_CLRSB, bits, a, NULL);
+    case CODE_POPCOUNT:
+      return of_width (OP_CTPOP, bits, a, NULL);
+    case CODE_PARITY:
+      return parity (a, bits);
+    case CODE_FFS:
+      return with_constant (OP_ADD, of_width (OP_CTZ, bits, a, constant (-1)), 1);
+    case CODE_BSWAP:
+      return of_width (OP_BSWAP, bits, a, NULL);
+    default:
+      abort ();
     }
 }
 
@@ -114,13 +147,17 @@ compute (const struct statement *statement, struct value **inputs)
       return convert (inputs[0], from, to);
     case CODE_SELECT:
       return merge_values (with_constant (OP_NE, inputs[0], 0), inputs[1], inputs[2]);
-    case CODE_ADD_OVERFLOWS: case CODE_SUB_OVERFLOWS: case CODE_MUL_OVERFLOWS:
+    case CODE_ADD_OVERFLOWS:
+    case CODE_SUB_OVERFLOWS:
+    case CODE_MUL_OVERFLOWS:
       return convert (overflows (statement, inputs), (struct type){ 1, false }, to);
     default:
       if (from.bits > 64 || to.bits > 64)
         return compute_wide (statement, inputs);
       if (statement->operand_count > 1)
         inputs[1] = inputs[1]->op == OP_PAIR ? inputs[1]->in[0] : inputs[1];
-      return wrap (compute_unwrapped (statement->code, from, inputs[0], statement->operand_count > 1 ? inputs[1] : NULL), to.bits, to.is_signed);
+      return wrap (compute_unwrapped (statement->code, from, inputs[0],
+                                      statement->operand_count > 1 ? inputs[1] : NULL),
+                   to.bits, to.is_signed);
     }
 }

@@ -7,7 +7,7 @@ constant_size (struct value *size)
 {
   if (!is_constant (size))
     require_constant (size, REASON_RUN_TIME_LENGTH);
-  if ((uint64_t) size->imm > MAX_BLOCK_BYTES)
+  if ((uint64_t)size->imm > MAX_BLOCK_BYTES)
     refuse (REASON_TOO_LARGE, "bytes in one copy or fill");
   return size->imm;
 }
@@ -16,7 +16,12 @@ constant_size (struct value *size)
 void
 copy_block (struct state *state, struct value *to, struct value *from, struct value *size)
 {
-  struct piece { int64_t offset; unsigned size; struct value *value; };
+  struct piece
+  {
+    int64_t offset;
+    unsigned size;
+    struct value *value;
+  };
   LIST (struct piece) pieces = { 0 };
   const int64_t total = constant_size (size);
 
@@ -38,8 +43,9 @@ leave_open (struct state *state, struct value *to, struct value *size)
 {
   struct address address;
 
-  if (is_constant (size) || !needs_only_arguments (size) || run.open_clear || paths_either (state->paths, run.cold_paths) != all_paths
-      || !split_address (to, &address) || !address.root || address.root->op != OP_ENV)
+  if (is_constant (size) || !needs_only_arguments (size) || run.open_clear
+      || paths_either (state->paths, run.cold_paths) != all_paths || !split_address (to, &address)
+      || !address.root || address.root->op != OP_ENV)
     return false;
 
   const int64_t from = address.offset;
@@ -49,7 +55,8 @@ leave_open (struct state *state, struct value *to, struct value *size)
     return false;
   fixed_parameters |= base->needs | size->needs;
   run.open_length = size;
-  run.open_clear = new_effect ((struct value){ .op = OP_CLEAR, .imm = from, .in = { base, with_constant (OP_ADD, size, from) } });
+  run.open_clear = new_effect ((struct value){
+      .op = OP_CLEAR, .imm = from, .in = { base, with_constant (OP_ADD, size, from) } });
   return true;
 }
 
@@ -60,7 +67,8 @@ fill_block (struct state *state, struct value *to, struct value *byte, struct va
     return;
 
   const int64_t total = constant_size (size);
-  struct value *word = with_constant (OP_MUL, wrap (byte, 8, false), (int64_t) (UINT64_MAX / UINT8_MAX));
+  struct value *word
+      = with_constant (OP_MUL, wrap (byte, 8, false), (int64_t)(UINT64_MAX / UINT8_MAX));
   for (int64_t offset = 0; offset < total;)
     {
       const unsigned n = total - offset >= 8 ? 8 : 1U << (bit_length (total - offset) - 1);
@@ -70,7 +78,8 @@ fill_block (struct state *state, struct value *to, struct value *byte, struct va
 }
 
 void
-clear_loop (struct state *state, struct value *to, struct value *first, struct value *bound, struct type type, int64_t step)
+clear_loop (struct state *state, struct value *to, struct value *first, struct value *bound,
+            struct type type, int64_t step)
 {
   struct value *size = binary (OP_SUB, bound, first);
 
@@ -79,5 +88,6 @@ clear_loop (struct state *state, struct value *to, struct value *first, struct v
   /* CLEAR does nothing for a negative size, which is right while neither end can wrap.  */
   if (fits (first, 32, false) && fits (bound, 32, false) && leave_open (state, to, size))
     return;
-  fill_block (state, to, constant (0), choose (binary (type.is_signed ? OP_LT : OP_LTU, first, bound), size, constant (0)));
+  fill_block (state, to, constant (0),
+              choose (binary (type.is_signed ? OP_LT : OP_LTU, first, bound), size, constant (0)));
 }

@@ -12,11 +12,14 @@
 #define MAX_COLD_SHARE_IN_LOOP 0.02
 
 void
-go_cold (struct path *paths, const struct value *last_test, bool leaves_by_exception, enum reason reason, const char *detail)
+go_cold (struct path *paths, const struct value *last_test, bool leaves_by_exception,
+         enum reason reason, const char *detail)
 {
   if (paths == no_path)
     return;
-  PUSH (run.cold, (struct cold_path){ paths, last_test, leaves_by_exception, { reason, detail, current_location } });
+  PUSH (run.cold,
+        (struct cold_path){
+            paths, last_test, leaves_by_exception, { reason, detail, current_location } });
   run.cold_paths = paths_either (run.cold_paths, paths);
 }
 
@@ -36,7 +39,11 @@ read_argument_early (const struct value *old, const struct value *model, void *d
 
   if (old->op != OP_PARAMETER || is_early (old))
     return NULL;
-  *all_constant = old->pos || old->span ? constant (0) : binary (OP_AND, *all_constant, intern (&(struct value){ .op = OP_IS_CONSTANT, .imm = old->imm, .len = 1 }));
+  *all_constant
+      = old->pos || old->span
+            ? constant (0)
+            : binary (OP_AND, *all_constant,
+                      intern (&(struct value){ .op = OP_IS_CONSTANT, .imm = old->imm, .len = 1 }));
   early.op = OP_AS_CONSTANT;
   return intern (&early);
 }
@@ -50,7 +57,8 @@ may_happen (struct path *paths)
 
   for (unsigned i = 0; i < run.helper->function->parameters.count; i++)
     {
-      struct value *test = path_condition (paths_decided_by (paths, fixed_parameters | 1U << i)), *is_known = constant (1);
+      struct value *test = path_condition (paths_decided_by (paths, fixed_parameters | 1U << i)),
+                   *is_known = constant (1);
       if (is_early (test))
         continue;
       test = rewrite_one (test, read_argument_early, &is_known);
@@ -68,7 +76,8 @@ add_cold_effects (value_list *effects)
     {
       current_location = cold->cause.location;
       struct path *early = paths_decided_by (cold->paths, fixed_parameters);
-      if (early == cold->paths || (cold->last_test && is_early (cold->last_test) && early != all_paths))
+      if (early == cold->paths
+          || (cold->last_test && is_early (cold->last_test) && early != all_paths))
         declined = paths_either (declined, early);
       else if (path_condition (cold->paths)->needs & NEEDS_GUEST_LOAD)
         refuse (REASON_LATE_COLD_PATH, NULL);
@@ -82,12 +91,16 @@ add_cold_effects (value_list *effects)
     }
 
   if (declined != no_path)
-    PUSH (*effects, new_effect ((struct value){ .op = OP_GUARD, .imm = DECLINE_COLD, .in = { path_condition (declined) } }));
+    PUSH (*effects,
+          new_effect ((struct value){
+              .op = OP_GUARD, .imm = DECLINE_COLD, .in = { path_condition (declined) } }));
   called = paths_within (called, paths_except (all_paths, declined));
   if (called != no_path)
     {
       struct value *condition = path_condition (called);
-      const int64_t percent = (int64_t) (100 * path_probability (paths_both (slow, called)));
-      PUSH (*effects, new_effect ((struct value){ .op = OP_COLD, .imm = percent, .in = { condition, may_happen (called) } }));
+      const int64_t percent = (int64_t)(100 * path_probability (paths_both (slow, called)));
+      PUSH (*effects,
+            new_effect ((struct value){
+                .op = OP_COLD, .imm = percent, .in = { condition, may_happen (called) } }));
     }
 }

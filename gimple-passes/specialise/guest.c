@@ -1,4 +1,5 @@
-/* QEMU's guest accessors, which become qemu_ld and qemu_st.  These are a core interface, known by name:
+/* QEMU's guest accessors, which become qemu_ld and qemu_st.  These are a core interface, known by
+   name:
 
      cpu_{ld,st}[u|s]{b,w,l,q}[_le|_be]_data_ra (env, address, [value,] ra)
      cpu_{ld,st}[u|s]{b,w,l,q}[_le|_be]_mmuidx_ra (env, address, [value,] index, ra)
@@ -8,7 +9,12 @@
 
 #include <string.h>
 
-enum { CALL_ENV = 2, CALL_ADDRESS, CALL_VALUE };
+enum
+{
+  CALL_ENV = 2,
+  CALL_ADDRESS,
+  CALL_VALUE
+};
 
 struct accessor
 {
@@ -43,15 +49,20 @@ parse_accessor (const char *name, struct accessor *accessor)
     return false;
   accessor->bits = 8U << (size - sizes);
 
-  const bool is_big = skip (&name, "_be"), has_order = is_big || skip (&name, "_le") || accessor->bits == 8;
-  accessor->order = strcmp (name, "_mmu") == 0 ? GUEST_FROM_MEMOPIDX : is_big ? GUEST_BIG : GUEST_LITTLE;
+  const bool is_big = skip (&name, "_be"),
+             has_order = is_big || skip (&name, "_le") || accessor->bits == 8;
+  accessor->order = strcmp (name, "_mmu") == 0 ? GUEST_FROM_MEMOPIDX
+                    : is_big                   ? GUEST_BIG
+                                               : GUEST_LITTLE;
   accessor->has_index = accessor->order == GUEST_FROM_MEMOPIDX || strcmp (name, "_mmuidx_ra") == 0;
   accessor->unwinds = accessor->has_index || strcmp (name, "_data_ra") == 0;
-  return accessor->order == GUEST_FROM_MEMOPIDX || (has_order && (accessor->unwinds || strcmp (name, "_data") == 0));
+  return accessor->order == GUEST_FROM_MEMOPIDX
+         || (has_order && (accessor->unwinds || strcmp (name, "_data") == 0));
 }
 
 static const char *
-find_obstacle (const struct accessor *accessor, const struct value *index, const struct value *return_address)
+find_obstacle (const struct accessor *accessor, const struct value *index,
+               const struct value *return_address)
 {
   if (!accessor->unwinds || return_address->op != OP_RETURN_ADDRESS || return_address->imm != 0)
     return "without GETPC (), so that a fault would unwind differently";
@@ -61,15 +72,19 @@ find_obstacle (const struct accessor *accessor, const struct value *index, const
 }
 
 bool
-access_guest (struct state *state, const char *name, const struct statement *call, struct value **inputs, struct value **result)
+access_guest (struct state *state, const char *name, const struct statement *call,
+              struct value **inputs, struct value **result)
 {
   struct accessor accessor;
 
-  if (!parse_accessor (name, &accessor) || call->operand_count != CALL_VALUE + (unsigned) (accessor.is_store + accessor.has_index + accessor.unwinds))
+  if (!parse_accessor (name, &accessor)
+      || call->operand_count
+             != CALL_VALUE + (unsigned)(accessor.is_store + accessor.has_index + accessor.unwinds))
     return false;
 
   /* INT64_MIN stands for the index of data accesses.  */
-  struct value *index = accessor.has_index ? inputs[CALL_VALUE + accessor.is_store] : constant (INT64_MIN);
+  struct value *index
+      = accessor.has_index ? inputs[CALL_VALUE + accessor.is_store] : constant (INT64_MIN);
   const char *obstacle = find_obstacle (&accessor, index, inputs[call->operand_count - 1]);
   if (obstacle)
     {
@@ -81,15 +96,19 @@ access_guest (struct state *state, const char *name, const struct statement *cal
   fixed_parameters |= index->needs;
 
   /* A fault shows the guest all that was written before it.  */
-  struct value *predicate = path_condition (paths_within (state->paths, paths_except (all_paths, run.cold_paths)));
+  struct value *predicate
+      = path_condition (paths_within (state->paths, paths_except (all_paths, run.cold_paths)));
   const struct memory now = merge_memory (predicate, &state->memory, &run.committed);
   add_stores (&run.effects, &run.committed, &now);
   run.committed = now;
 
-  struct value *access = new_effect ((struct value){
-    .op = accessor.is_store ? OP_GUEST_STORE : OP_GUEST_LOAD, .pos = accessor.order, .len = accessor.bits,
-    .span = call->operands[CALL_ADDRESS].type.bits > 32 ? 64 : 32,
-    .in = { inputs[CALL_ADDRESS], predicate, index, accessor.is_store ? inputs[CALL_VALUE] : NULL } });
+  struct value *access
+      = new_effect ((struct value){ .op = accessor.is_store ? OP_GUEST_STORE : OP_GUEST_LOAD,
+                                    .pos = accessor.order,
+                                    .len = accessor.bits,
+                                    .span = call->operands[CALL_ADDRESS].type.bits > 32 ? 64 : 32,
+                                    .in = { inputs[CALL_ADDRESS], predicate, index,
+                                            accessor.is_store ? inputs[CALL_VALUE] : NULL } });
   PUSH (run.effects, access);
   *result = accessor.is_store ? NULL : wrap (access, accessor.bits, accessor.is_signed);
   return true;

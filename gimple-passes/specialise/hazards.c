@@ -8,7 +8,10 @@
 #include <sys/param.h>
 
 /* Extents this close are kept as one.  */
-enum { NEARBY = 32 };
+enum
+{
+  NEARBY = 32
+};
 
 static void
 add_hazard (struct value *writer, struct value *reader, int64_t from, int64_t to)
@@ -34,7 +37,8 @@ add_written (struct area area, int64_t from, int64_t to)
   const int64_t slack = area.base->needs & run.pointer_parameters ? NEARBY : 0;
 
   EACH (known, run.written)
-    if (known->area.base == area.base && known->area.index == area.index && from <= known->to + slack && to >= known->from - slack)
+    if (known->area.base == area.base && known->area.index == area.index
+        && from <= known->to + slack && to >= known->from - slack)
       {
         known->from = MIN (known->from, from);
         known->to = MAX (known->to, to);
@@ -57,7 +61,8 @@ note_access (struct area area, int64_t offset, unsigned size, bool is_write)
   EACH (earlier, run.written)
     if (earlier->area.base != area.base)
       add_hazard (earlier->area.base, area.base, earlier->from - end, earlier->to - offset);
-    else if ((earlier->area.index || (is_write && area.index)) && earlier->area.index != area.index && earlier->from < end && earlier->to > offset)
+    else if ((earlier->area.index || (is_write && area.index)) && earlier->area.index != area.index
+             && earlier->from < end && earlier->to > offset)
       refuse (REASON_RUN_TIME_INDEX, NULL);
   if (is_write)
     add_written (area, offset, end);
@@ -69,7 +74,8 @@ compare_hazards (const void *first, const void *second)
   const struct hazard *a = first, *b = second;
 
   if (a->writer != b->writer || a->reader != b->reader)
-    return a->writer != b->writer ? (int) (a->writer->id - b->writer->id) : (int) (a->reader->id - b->reader->id);
+    return a->writer != b->writer ? (int)(a->writer->id - b->writer->id)
+                                  : (int)(a->reader->id - b->reader->id);
   return (a->from > b->from) - (a->from < b->from);
 }
 
@@ -80,6 +86,9 @@ add_overlap_guards (value_list *effects)
   EACH (hazard, run.hazards)
     {
       struct value *distance = binary (OP_SUB, hazard->reader, hazard->writer);
-      PUSH (*effects, new_effect ((struct value){ .op = OP_GUARD, .imm = DECLINE_OVERLAP, .in = { distance, constant (hazard->from), constant (hazard->to) } }));
+      PUSH (*effects, new_effect ((struct value){
+                          .op = OP_GUARD,
+                          .imm = DECLINE_OVERLAP,
+                          .in = { distance, constant (hazard->from), constant (hazard->to) } }));
     }
 }

@@ -1,10 +1,16 @@
-/* Memory as copy-on-write pages, so that a branch costs little and a merge visits only what differs.  */
+/* Memory as copy-on-write pages, so that a branch costs little and a merge visits only what
+ * differs.  */
 
 #include "gimple-passes/specialise/memory.h"
 
 #include <sys/param.h>
 
-enum { PAGE_SHIFT = 4, PAGE_BYTES = 1 << PAGE_SHIFT, MAX_PAGES = 4 * MAX_WRITTEN_BYTES / PAGE_BYTES };
+enum
+{
+  PAGE_SHIFT = 4,
+  PAGE_BYTES = 1 << PAGE_SHIFT,
+  MAX_PAGES = 4 * MAX_WRITTEN_BYTES / PAGE_BYTES
+};
 
 /* Byte I is byte BYTE[I] of VALUE[I], or unwritten.  */
 struct page
@@ -23,9 +29,10 @@ static int64_t
 compare (const struct page *page, struct area area, int64_t number)
 {
   if (page->area.base != area.base)
-    return (int64_t) page->area.base->id - area.base->id;
+    return (int64_t)page->area.base->id - area.base->id;
   if (page->area.index != area.index)
-    return (int64_t) (page->area.index ? page->area.index->id : 0) - (area.index ? area.index->id : 0);
+    return (int64_t)(page->area.index ? page->area.index->id : 0)
+           - (area.index ? area.index->id : 0);
   return page->number - number;
 }
 
@@ -47,7 +54,9 @@ find_page (const struct memory *memory, struct area area, int64_t offset)
 {
   const unsigned i = lower_bound (memory, area, offset >> PAGE_SHIFT);
 
-  return i < memory->count && compare (memory->pages[i], area, offset >> PAGE_SHIFT) == 0 ? memory->pages[i] : &blank;
+  return i < memory->count && compare (memory->pages[i], area, offset >> PAGE_SHIFT) == 0
+             ? memory->pages[i]
+             : &blank;
 }
 
 static struct page *
@@ -80,7 +89,8 @@ writable_page (struct memory *memory, struct area area, int64_t offset)
 static struct memory
 copy_of (const struct memory *from)
 {
-  return (struct memory){ arena_copy (from->pages, from->count * sizeof (struct page *)), from->count, ++owner_count };
+  return (struct memory){ arena_copy (from->pages, from->count * sizeof (struct page *)),
+                          from->count, ++owner_count };
 }
 
 struct memory
@@ -96,7 +106,8 @@ run_length (const struct page *page, unsigned i, int64_t limit)
 {
   unsigned n = 1;
 
-  while (n < MIN (limit, 8) && i + n < PAGE_BYTES && page->value[i + n] == page->value[i] && (!page->value[i] || page->byte[i + n] == page->byte[i] + n))
+  while (n < MIN (limit, 8) && i + n < PAGE_BYTES && page->value[i + n] == page->value[i]
+         && (!page->value[i] || page->byte[i + n] == page->byte[i] + n))
     n++;
   return n;
 }
@@ -117,13 +128,18 @@ read_piece (const struct page *page, struct area area, int64_t offset, unsigned 
     return extract (page->value[i], 8 * page->byte[i], 8 * size, false);
   if (area.base->op == OP_LOCAL)
     return constant (0);
-  return intern (&(struct value){ .op = OP_LOAD, .imm = offset, .len = 8 * size, .span = area.span, .in = { area.base, area.index } });
+  return intern (&(struct value){ .op = OP_LOAD,
+                                  .imm = offset,
+                                  .len = 8 * size,
+                                  .span = area.span,
+                                  .in = { area.base, area.index } });
 }
 
 unsigned
 piece_size (const struct memory *memory, struct area area, int64_t offset, int64_t limit)
 {
-  return floor_power_of_two (run_length (find_page (memory, area, offset), offset & (PAGE_BYTES - 1), limit));
+  return floor_power_of_two (
+      run_length (find_page (memory, area, offset), offset & (PAGE_BYTES - 1), limit));
 }
 
 struct value *
@@ -134,14 +150,17 @@ read_memory (const struct memory *memory, struct area area, int64_t offset, unsi
   for (unsigned done = 0, n; done < size; done += n)
     {
       n = piece_size (memory, area, offset + done, size - done);
-      struct value *piece = read_piece (find_page (memory, area, offset + done), area, offset + done, n);
-      result = done ? binary (OP_OR, result, with_constant (OP_SHL, piece, 8 * (int64_t) done)) : piece;
+      struct value *piece
+          = read_piece (find_page (memory, area, offset + done), area, offset + done, n);
+      result
+          = done ? binary (OP_OR, result, with_constant (OP_SHL, piece, 8 * (int64_t)done)) : piece;
     }
   return result;
 }
 
 void
-write_memory (struct memory *memory, struct area area, int64_t offset, unsigned size, struct value *v)
+write_memory (struct memory *memory, struct area area, int64_t offset, unsigned size,
+              struct value *v)
 {
   const bool is_zero_local = area.base->op == OP_LOCAL && equals (v, 0);
 
@@ -171,11 +190,13 @@ has_writes (const struct memory *memory, const struct value *base, int64_t from,
   return false;
 }
 
-typedef void piece_visitor (struct area area, int64_t offset, unsigned size, struct value *first, struct value *second, void *data);
+typedef void piece_visitor (struct area area, int64_t offset, unsigned size, struct value *first,
+                            struct value *second, void *data);
 
 /* Visits each piece of the page WHERE that A and B hold differently.  */
 static void
-visit_differences (const struct page *where, const struct page *a, const struct page *b, piece_visitor *visit, void *data)
+visit_differences (const struct page *where, const struct page *a, const struct page *b,
+                   piece_visitor *visit, void *data)
 {
   for (unsigned i = 0, n; a != b && i < PAGE_BYTES; i += n)
     {
@@ -184,7 +205,8 @@ visit_differences (const struct page *where, const struct page *a, const struct 
         continue;
 
       const int64_t offset = where->number * PAGE_BYTES + i;
-      struct value *first = read_piece (a, where->area, offset, n), *second = read_piece (b, where->area, offset, n);
+      struct value *first = read_piece (a, where->area, offset, n),
+                   *second = read_piece (b, where->area, offset, n);
       if (first != second)
         visit (where->area, offset, n, first, second, data);
     }
@@ -195,8 +217,12 @@ compare_memory (const struct memory *a, const struct memory *b, piece_visitor *v
 {
   for (unsigned i = 0, j = 0; i < a->count || j < b->count;)
     {
-      const int64_t order = i == a->count ? 1 : j == b->count ? -1 : compare (a->pages[i], b->pages[j]->area, b->pages[j]->number);
-      const struct page *first = order <= 0 ? a->pages[i++] : &blank, *second = order >= 0 ? b->pages[j++] : &blank;
+      const int64_t order = i == a->count ? 1
+                            : j == b->count
+                                ? -1
+                                : compare (a->pages[i], b->pages[j]->area, b->pages[j]->number);
+      const struct page *first = order <= 0 ? a->pages[i++] : &blank,
+                        *second = order >= 0 ? b->pages[j++] : &blank;
       visit_differences (order <= 0 ? first : second, first, second, visit, data);
     }
 }
@@ -208,7 +234,8 @@ struct merge
 };
 
 static void
-merge_piece (struct area area, int64_t offset, unsigned size, struct value *first, struct value *second, void *data)
+merge_piece (struct area area, int64_t offset, unsigned size, struct value *first,
+             struct value *second, void *data)
 {
   struct merge *merge = data;
 
@@ -236,13 +263,18 @@ forget_locals (struct memory *memory, int64_t first)
 }
 
 static void
-add_store (struct area area, int64_t offset, unsigned size, struct value *before, struct value *after, void *data)
+add_store (struct area area, int64_t offset, unsigned size, struct value *before,
+           struct value *after, void *data)
 {
   value_list *effects = data;
 
-  (void) before;
+  (void)before;
   if (area.base->op != OP_LOCAL)
-    PUSH (*effects, new_effect ((struct value){ .op = OP_STORE, .imm = offset, .len = 8 * size, .span = area.span, .in = { area.base, area.index, after } }));
+    PUSH (*effects, new_effect ((struct value){ .op = OP_STORE,
+                                                .imm = offset,
+                                                .len = 8 * size,
+                                                .span = area.span,
+                                                .in = { area.base, area.index, after } }));
 }
 
 void

@@ -21,12 +21,15 @@ struct memory
 
 /* A copy of FROM.  The two share pages until either writes.  */
 struct memory fork_memory (struct memory *from);
-struct value *read_memory (const struct memory *memory, struct area area, int64_t offset, unsigned size);
-void write_memory (struct memory *memory, struct area area, int64_t offset, unsigned size, struct value *v);
+struct value *read_memory (const struct memory *memory, struct area area, int64_t offset,
+                           unsigned size);
+void write_memory (struct memory *memory, struct area area, int64_t offset, unsigned size,
+                   struct value *v);
 /* How many of the next LIMIT bytes make one piece, at most 8 and a power of two.  */
 unsigned piece_size (const struct memory *memory, struct area area, int64_t offset, int64_t limit);
 bool has_writes (const struct memory *memory, const struct value *base, int64_t from, int64_t to);
-struct memory merge_memory (struct value *condition, const struct memory *if_true, const struct memory *if_false);
+struct memory merge_memory (struct value *condition, const struct memory *if_true,
+                            const struct memory *if_false);
 /* Forgets the locals whose IMM is at least FIRST.  */
 void forget_locals (struct memory *memory, int64_t first);
 /* Appends the stores that turn the CPU state from BEFORE into AFTER.  */

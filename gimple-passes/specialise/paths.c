@@ -1,4 +1,5 @@
-/* Reduced, ordered decision diagrams.  The newest condition is at the top, so a branch costs one node.  */
+/* Reduced, ordered decision diagrams.  The newest condition is at the top, so a branch costs one
+ * node.  */
 
 #include "gimple-passes/specialise/paths.h"
 
@@ -16,13 +17,29 @@ struct path
   double probability; /* plus 1, once known */
 };
 
-enum operation { BOTH = 1, EITHER, EXCEPT, WITHIN, DECIDED_BY };
-enum { MEMO_SIZE = 1024, FIRST_TABLE_SIZE = 64 };
+enum operation
+{
+  BOTH = 1,
+  EITHER,
+  EXCEPT,
+  WITHIN,
+  DECIDED_BY
+};
+enum
+{
+  MEMO_SIZE = 1024,
+  FIRST_TABLE_SIZE = 64
+};
 
 static struct path terminals[2] = { { .id = 0 }, { .id = 1 } };
 struct path *const no_path = &terminals[0], *const all_paths = &terminals[1];
 
-static struct memo { enum operation operation; unsigned a, b; struct path *result; } *memos;
+static struct memo
+{
+  enum operation operation;
+  unsigned a, b;
+  struct path *result;
+} * memos;
 static htab_t nodes;
 static unsigned steps;
 static value_list expected;
@@ -60,7 +77,8 @@ node (struct value *test, struct path *if_false, struct path *if_true)
   if (if_false == if_true)
     return if_true;
 
-  const struct path model = { .test = test, .arm = { if_false, if_true }, .id = htab_elements (nodes) + 2 };
+  const struct path model
+      = { .test = test, .arm = { if_false, if_true }, .id = htab_elements (nodes) + 2 };
   void **slot = htab_find_slot (nodes, &model, INSERT);
   if (!*slot)
     *slot = arena_copy (&model, sizeof model);
@@ -96,10 +114,18 @@ trivial_result (enum operation operation, struct path *a, struct path *b)
 {
   switch (operation)
     {
-    case BOTH: return a == b || a == no_path || b == all_paths ? a : b == no_path || a == all_paths ? b : NULL;
-    case EITHER: return a == b || a == all_paths || b == no_path ? a : b == all_paths || a == no_path ? b : NULL;
-    case EXCEPT: return a == b || a == no_path || b == all_paths ? no_path : b == no_path ? a : NULL;
-    default: return !a->test || !b->test ? a : a == b ? all_paths : NULL;
+    case BOTH:
+      return a == b || a == no_path || b == all_paths ? a
+             : b == no_path || a == all_paths         ? b
+                                                      : NULL;
+    case EITHER:
+      return a == b || a == all_paths || b == no_path ? a
+             : b == all_paths || a == no_path         ? b
+                                                      : NULL;
+    case EXCEPT:
+      return a == b || a == no_path || b == all_paths ? no_path : b == no_path ? a : NULL;
+    default:
+      return !a->test || !b->test ? a : a == b ? all_paths : NULL;
     }
 }
 
@@ -125,7 +151,8 @@ apply (enum operation operation, struct path *a, struct path *b)
   struct value *test = path_age (a) > path_age (b) ? a->test : b->test;
   if (operation == WITHIN && a->test != test)
     result = apply (WITHIN, a, apply (EITHER, b->arm[0], b->arm[1]));
-  else if (operation == WITHIN && (arm (b, test, false) == no_path || arm (b, test, true) == no_path))
+  else if (operation == WITHIN
+           && (arm (b, test, false) == no_path || arm (b, test, true) == no_path))
     result = apply (WITHIN, a->arm[b->arm[0] == no_path], b->arm[b->arm[0] == no_path]);
   else
     {
@@ -170,8 +197,10 @@ paths_decided_by (struct path *a, unsigned needs)
   if (memo->operation == DECIDED_BY && memo->a == a->id && memo->b == needs)
     return memo->result;
 
-  struct path *if_false = paths_decided_by (a->arm[0], needs), *if_true = paths_decided_by (a->arm[1], needs);
-  struct path *result = a->test->needs & ~needs ? paths_either (if_false, if_true) : node (a->test, if_false, if_true);
+  struct path *if_false = paths_decided_by (a->arm[0], needs),
+              *if_true = paths_decided_by (a->arm[1], needs);
+  struct path *result = a->test->needs & ~needs ? paths_either (if_false, if_true)
+                                                : node (a->test, if_false, if_true);
   *memo = (struct memo){ DECIDED_BY, a->id, needs, result };
   return result;
 }
@@ -217,7 +246,8 @@ path_probability (struct path *a)
   if (a->probability < 1)
     {
       const double holds = probability_of_test (a->test);
-      a->probability = 1 + holds * path_probability (a->arm[1]) + (1 - holds) * path_probability (a->arm[0]);
+      a->probability
+          = 1 + holds * path_probability (a->arm[1]) + (1 - holds) * path_probability (a->arm[0]);
     }
   return a->probability - 1;
 }

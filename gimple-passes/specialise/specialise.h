@@ -57,10 +57,15 @@ struct run
   struct path *cold_paths;
   value_list effects;      /* guest accesses, and the stores before them */
   struct memory committed; /* what those stores have made of the state */
-  struct value *open_clear, *open_length; /* a final CLEAR, whose length is left to translation time */
+  struct value *open_clear,
+      *open_length; /* a final CLEAR, whose length is left to translation time */
 
   LIST (struct extent) written;
-  struct { struct hazard items[MAX_AREAS]; unsigned count; } hazards;
+  struct
+  {
+    struct hazard items[MAX_AREAS];
+    unsigned count;
+  } hazards;
 
   struct value *wanted; /* the run stopped because this must be a constant */
   number_list wanted_values;
@@ -69,7 +74,8 @@ struct run
 extern struct run run;
 
 /* walk.c: leaves STATE as it is after the call.  */
-struct value *run_function (struct function *function, struct state *state, struct value **arguments, unsigned count, struct value *result_address);
+struct value *run_function (struct function *function, struct state *state,
+                            struct value **arguments, unsigned count, struct value *result_address);
 
 /* arithmetic.c */
 struct value *convert (struct value *v, struct type from, struct type to);
@@ -89,20 +95,23 @@ void check_bound (struct state *state, struct value *index, int64_t length);
 /* blocks.c */
 void copy_block (struct state *state, struct value *to, struct value *from, struct value *size);
 void fill_block (struct state *state, struct value *to, struct value *byte, struct value *size);
-void clear_loop (struct state *state, struct value *to, struct value *first, struct value *bound, struct type type, int64_t step);
+void clear_loop (struct state *state, struct value *to, struct value *first, struct value *bound,
+                 struct type type, int64_t step);
 
 /* hazards.c */
 void note_access (struct area area, int64_t offset, unsigned size, bool is_write);
 void add_overlap_guards (value_list *effects);
 
 /* cold.c */
-void go_cold (struct path *paths, const struct value *last_test, bool leaves_by_exception, enum reason reason, const char *detail);
+void go_cold (struct path *paths, const struct value *last_test, bool leaves_by_exception,
+              enum reason reason, const char *detail);
 /* STATE's paths cannot be inlined.  */
 void give_up (struct state *state, enum reason reason, const char *detail);
 void add_cold_effects (value_list *effects);
 
 /* guest.c: false if NAME is not one of QEMU's guest accessors.  */
-bool access_guest (struct state *state, const char *name, const struct statement *call, struct value **inputs, struct value **result);
+bool access_guest (struct state *state, const char *name, const struct statement *call,
+                   struct value **inputs, struct value **result);
 
 /* versions.c: these end the run, to repeat it for each value.  */
 void require_one_of (struct value *v, number_list values) __attribute__ ((noreturn));

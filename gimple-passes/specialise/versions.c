@@ -10,7 +10,13 @@
 #include "gimple-passes/passes.h"
 #include "gimple-passes/specialise/specialise.h"
 
-enum { MAX_ENUMERATED = 33, MAX_NESTING = 3, MAX_SUBJECT_SPAN = 4096, MAX_SUBJECT_DEPTH = 16 };
+enum
+{
+  MAX_ENUMERATED = 33,
+  MAX_NESTING = 3,
+  MAX_SUBJECT_SPAN = 4096,
+  MAX_SUBJECT_DEPTH = 16
+};
 
 struct run run;
 
@@ -19,7 +25,11 @@ parameter_value (const struct function *function, unsigned number, unsigned pos)
 {
   const struct parameter *parameter = &function->parameters.items[number];
   const struct type type = parameter->input.type;
-  struct value model = { .op = OP_PARAMETER, .imm = number, .pos = pos, .len = type.bits > 32 ? 64 : 32, .is_signed = type.is_signed && type.bits == 32 };
+  struct value model = { .op = OP_PARAMETER,
+                         .imm = number,
+                         .pos = pos,
+                         .len = type.bits > 32 ? 64 : 32,
+                         .is_signed = type.is_signed && type.bits == 32 };
 
   /* A pointer stands for its offset from env.  */
   if (parameter->kind != PARAMETER_INTEGER)
@@ -32,7 +42,8 @@ static struct value *
 argument (const struct function *function, unsigned number)
 {
   const struct parameter *parameter = &function->parameters.items[number];
-  struct value *env = intern (&(struct value){ .op = OP_ENV }), *low = parameter_value (function, number, 0);
+  struct value *env = intern (&(struct value){ .op = OP_ENV }),
+               *low = parameter_value (function, number, 0);
 
   if (parameter->kind == PARAMETER_ENV)
     return env;
@@ -84,7 +95,8 @@ run_once (void *data)
   struct state state = { .paths = all_paths };
   for (unsigned i = 0; i < function->parameters.count; i++)
     arguments[i] = argument (function, i);
-  struct value *result = run_function (function, &state, arguments, function->parameters.count, NULL);
+  struct value *result
+      = run_function (function, &state, arguments, function->parameters.count, NULL);
   if (state.paths == no_path)
     refuse_again (&run.cold.items[run.cold.count - 1].cause);
 
@@ -98,10 +110,15 @@ run_once (void *data)
     PUSH (body->effects, run.open_clear);
   if (function->result.input.type.bits)
     {
-      result = result ? result : convert (constant (0), (struct type){ 1, false }, function->result.input.type);
+      result = result
+                   ? result
+                   : convert (constant (0), (struct type){ 1, false }, function->result.input.type);
       const bool is_wide = result->op == OP_PAIR;
-      PUSH (body->effects, new_effect ((struct value){ .op = OP_RESULT, .len = function->result.input.type.bits > 32 ? 64 : 32,
-                                                       .in = { is_wide ? result->in[0] : result, is_wide ? result->in[1] : NULL } }));
+      PUSH (body->effects,
+            new_effect ((struct value){
+                .op = OP_RESULT,
+                .len = function->result.input.type.bits > 32 ? 64 : 32,
+                .in = { is_wide ? result->in[0] : result, is_wide ? result->in[1] : NULL } }));
     }
   current_location = function->location;
   check_no_address_escapes (body);
@@ -134,10 +151,12 @@ only_variable_input (const struct value *v)
 static bool
 is_size_in_bytes (const struct value *v)
 {
-  return v->range.low >= 0 && range_span (v->range) > MAX_ENUMERATED && range_span (v->range) <= MAX_SUBJECT_SPAN && (v->range.zeros & 7) == 7;
+  return v->range.low >= 0 && range_span (v->range) > MAX_ENUMERATED
+         && range_span (v->range) <= MAX_SUBJECT_SPAN && (v->range.zeros & 7) == 7;
 }
 
-/* What V is computed from, as far back as few values remain, so that one assumption settles the most.  */
+/* What V is computed from, as far back as few values remain, so that one assumption settles the
+ * most.  */
 static struct value *
 find_subject (struct value *v)
 {
@@ -146,7 +165,8 @@ find_subject (struct value *v)
 
   struct value *best = v;
   for (struct value *next = v; next; next = only_variable_input (next))
-    if (range_span (next->range) <= MAX_ENUMERATED || is_size_in_bytes (next) || range_span (best->range) > MAX_SUBJECT_SPAN)
+    if (range_span (next->range) <= MAX_ENUMERATED || is_size_in_bytes (next)
+        || range_span (best->range) > MAX_SUBJECT_SPAN)
       best = next;
 
   /* A size capped by a constant still depends on the size.  */
@@ -161,7 +181,8 @@ void
 require_constant (struct value *v, enum reason otherwise)
 {
   /* The usual size comes first: if it is refused, so is the helper.  */
-  static const int64_t sizes[] = { 16, 64, 8, 32 }, counts[] = { 2, 0, 1, 3, 4, 5, 6, 7, 8, 16, 32 };
+  static const int64_t sizes[] = { 16, 64, 8, 32 },
+                       counts[] = { 2, 0, 1, 3, 4, 5, 6, 7, 8, 16, 32 };
   number_list values = { 0 };
 
   if (!needs_only_arguments (v))
@@ -171,10 +192,12 @@ require_constant (struct value *v, enum reason otherwise)
     refuse (otherwise, NULL);
 
   const bool is_few = range_span (v->range) <= MAX_ENUMERATED, is_size = is_size_in_bytes (v);
-  const size_t count = is_few ? range_span (v->range) + 1 : is_size ? sizeof sizes / sizeof *sizes : sizeof counts / sizeof *counts;
+  const size_t count = is_few    ? range_span (v->range) + 1
+                       : is_size ? sizeof sizes / sizeof *sizes
+                                 : sizeof counts / sizeof *counts;
   for (size_t i = 0; i < count; i++)
     {
-      const int64_t number = is_few ? v->range.low + (int64_t) i : is_size ? sizes[i] : counts[i];
+      const int64_t number = is_few ? v->range.low + (int64_t)i : is_size ? sizes[i] : counts[i];
       const struct range both = intersect (v->range, range_between (number, number));
       if (both.low == both.high && !(both.zeros & both.ones))
         PUSH (values, number);
@@ -193,7 +216,8 @@ overshoots (const struct version *choice)
   if (!choice->body || choice->value != 8)
     return false;
   EACH (effect, choice->body->effects)
-    if ((*effect)->op == OP_STORE && (*effect)->in[ACCESS_BASE]->op == OP_PARAMETER && (*effect)->imm >= 8 && !is_constant ((*effect)->in[STORE_VALUE]))
+    if ((*effect)->op == OP_STORE && (*effect)->in[ACCESS_BASE]->op == OP_PARAMETER
+        && (*effect)->imm >= 8 && !is_constant ((*effect)->in[STORE_VALUE]))
       stored += (*effect)->len / 8;
   return stored == 8;
 }
@@ -205,9 +229,12 @@ struct search
 };
 
 static bool
-specialise_version (struct search *search, struct version *version, unsigned nesting, struct refusal *refusal)
+specialise_version (struct search *search, struct version *version, unsigned nesting,
+                    struct refusal *refusal)
 {
-  run = (struct run){ .helper = search->helper, .cold_paths = no_path, .statements = search->statements };
+  run = (struct run){ .helper = search->helper,
+                      .cold_paths = no_path,
+                      .statements = search->statements };
   search->runs++;
 
   const bool succeeded = attempt (run_once, version, refusal);
@@ -234,9 +261,11 @@ specialise_version (struct search *search, struct version *version, unsigned nes
         *refusal = cause;
       version->subject->assumed = NULL;
       /* If a loop's body is refused, the counts that skip the loop are no translation.  */
-      if (is_count && !choice->body && !choice->choices.count && cause.reason != REASON_TOO_LARGE && cause.reason != REASON_NEVER_RETURNS && cause.reason != REASON_OUT_OF_BOUNDS)
+      if (is_count && !choice->body && !choice->choices.count && cause.reason != REASON_TOO_LARGE
+          && cause.reason != REASON_NEVER_RETURNS && cause.reason != REASON_OUT_OF_BOUNDS)
         return false;
-      if (search->runs > 2 * MAX_VERSIONS || (version->choices.count == 0 && is_size_in_bytes (version->subject)))
+      if (search->runs > 2 * MAX_VERSIONS
+          || (version->choices.count == 0 && is_size_in_bytes (version->subject)))
         break;
     }
   return version->choices.count != 0;

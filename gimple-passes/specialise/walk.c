@@ -1,4 +1,5 @@
-/* Run a function's blocks in order, forking at branches that are not decided and merging where paths meet.
+/* Run a function's blocks in order, forking at branches that are not decided and merging where
+   paths meet.
 
    Registers are shared by all paths: in SSA form each is set before any path
    reads it.  Only those that outlive a loop travel with their path.  */
@@ -9,14 +10,19 @@
 
 typedef LIST (struct state *) state_list;
 
-enum { LOCALS_PER_DEPTH = 1 << 20, LARGE_SWITCH = 9, FEW_OPERANDS = 8 };
+enum
+{
+  LOCALS_PER_DEPTH = 1 << 20,
+  LARGE_SWITCH = 9,
+  FEW_OPERANDS = 8
+};
 
 struct frame
 {
   const struct function *function;
   struct value **registers;
-  state_list *waiting;  /* by position */
-  unsigned *undecided;  /* by a loop's position: the turns that might have been its last */
+  state_list *waiting; /* by position */
+  unsigned *undecided; /* by a loop's position: the turns that might have been its last */
   state_list returned;
   int64_t first_local;
 };
@@ -33,7 +39,8 @@ static void
 set_register (const struct frame *frame, const struct state *state, unsigned index, struct value *v)
 {
   *register_home (frame, state, index) = v;
-  if (v && !is_constant (v) && (!v->name || run.depth == 1) && v->op != OP_PARAMETER && frame->function->registers.items[index].name)
+  if (v && !is_constant (v) && (!v->name || run.depth == 1) && v->op != OP_PARAMETER
+      && frame->function->registers.items[index].name)
     v->name = frame->function->registers.items[index].name;
 }
 
@@ -57,7 +64,8 @@ value_of (const struct frame *frame, const struct state *state, const struct ope
         const int64_t size = frame->function->local_sizes.items[operand->index];
         if (size < 0 || size > INT32_MAX)
           refuse (REASON_TOO_LARGE, "bytes in one local");
-        return intern (&(struct value){ .op = OP_LOCAL, .imm = frame->first_local + operand->index, .span = size });
+        return intern (&(struct value){
+            .op = OP_LOCAL, .imm = frame->first_local + operand->index, .span = size });
       }
     case OPERAND_SYMBOL:
       return intern (&(struct value){ .op = OP_SYMBOL, .symbol = operand->symbol });
@@ -79,7 +87,9 @@ call (struct state *state, const struct statement *statement, struct value **inp
 
   const struct symbol *callee = inputs[0]->symbol;
   if (access_guest (state, callee->name, statement, inputs, &result))
-    return result ? wrap (result, statement->result.type.bits ? statement->result.type.bits : 64, statement->result.type.is_signed) : NULL;
+    return result ? wrap (result, statement->result.type.bits ? statement->result.type.bits : 64,
+                          statement->result.type.is_signed)
+                  : NULL;
   if (!callee->function || callee->function->is_weak)
     {
       give_up (state, REASON_UNKNOWN_CALL, callee->name);
@@ -88,14 +98,19 @@ call (struct state *state, const struct statement *statement, struct value **inp
 
   const struct function *function = callee->function;
   bool matches = function->parameters.count <= statement->operand_count - 2U
-                 && (!statement->result.type.bits || statement->result.type.bits == function->result.input.type.bits);
+                 && (!statement->result.type.bits
+                     || statement->result.type.bits == function->result.input.type.bits);
   for (unsigned i = 0; matches && i < function->parameters.count; i++)
     if (function->parameters.items[i].input.type.bits)
-      inputs[i + 2] = convert (inputs[i + 2], statement->operands[i + 2].type, function->parameters.items[i].input.type);
+      inputs[i + 2] = convert (inputs[i + 2], statement->operands[i + 2].type,
+                               function->parameters.items[i].input.type);
   if (!matches)
     refuse (REASON_UNSUPPORTED, "a call that does not match its callee");
-  result = run_function (callee->function, state, inputs + 2, function->parameters.count, inputs[1]);
-  return result && statement->result.type.bits ? convert (result, function->result.input.type, statement->result.type) : NULL;
+  result
+      = run_function (callee->function, state, inputs + 2, function->parameters.count, inputs[1]);
+  return result && statement->result.type.bits
+             ? convert (result, function->result.input.type, statement->result.type)
+             : NULL;
 }
 
 static struct value *
@@ -113,9 +128,12 @@ execute (struct state *state, const struct statement *statement, struct value **
       /* Only the helper's own frame returns into the translation block.  */
       return intern (&(struct value){ .op = OP_RETURN_ADDRESS, .imm = run.real_frames - 1 });
     case CODE_LOAD:
-      return convert (read_at (state, in[0], in[1]->imm), statement->result.type, statement->result.type);
+      return convert (read_at (state, in[0], in[1]->imm), statement->result.type,
+                      statement->result.type);
     case CODE_STORE:
-      write_at (state, in[0], in[1]->imm, convert (in[2], statement->operands[2].type, (struct type){ in[1]->imm > 8 ? 128 : 64, false }));
+      write_at (state, in[0], in[1]->imm,
+                convert (in[2], statement->operands[2].type,
+                         (struct type){ in[1]->imm > 8 ? 128 : 64, false }));
       return NULL;
     case CODE_COPY:
       copy_block (state, in[0], in[1], in[2]);
@@ -145,7 +163,8 @@ fork_state (const struct frame *frame, struct state *from)
   struct state *copy = arena_copy (from, sizeof *from);
 
   copy->memory = fork_memory (&from->memory);
-  copy->carried = arena_copy (from->carried, frame->function->carried_count * sizeof (struct value *));
+  copy->carried
+      = arena_copy (from->carried, frame->function->carried_count * sizeof (struct value *));
   return copy;
 }
 
@@ -155,7 +174,9 @@ compare_age (const void *first, const void *second)
   const struct state *const *a = first, *const *b = second;
   const unsigned x = path_age ((*a)->paths), y = path_age ((*b)->paths);
 
-  return x != y ? (x > y) - (x < y) : ((*a)->memory.owner > (*b)->memory.owner) - ((*a)->memory.owner < (*b)->memory.owner);
+  return x != y ? (x > y) - (x < y)
+                : ((*a)->memory.owner > (*b)->memory.owner)
+                      - ((*a)->memory.owner < (*b)->memory.owner);
 }
 
 /* The two states that split last merge first, which keeps each condition to one test.  */
@@ -167,8 +188,10 @@ merge_states (const struct frame *frame, state_list states, unsigned input_count
       qsort (states.items, states.count, sizeof (struct state *), compare_age);
       const struct state *other = states.items[--states.count];
       struct state *into = states.items[states.count - 1];
-      struct path *hot = paths_except (all_paths, run.cold_paths), *either = paths_either (into->paths, other->paths);
-      struct value *condition = path_condition (paths_within (other->paths, paths_both (either, hot)));
+      struct path *hot = paths_except (all_paths, run.cold_paths),
+                  *either = paths_either (into->paths, other->paths);
+      struct value *condition
+          = path_condition (paths_within (other->paths, paths_both (either, hot)));
 
       for (unsigned i = 0; i < input_count; i++)
         into->inputs[i] = merge_values (condition, other->inputs[i], into->inputs[i]);
@@ -182,7 +205,8 @@ merge_states (const struct frame *frame, state_list states, unsigned input_count
 }
 
 static void
-follow (struct frame *frame, struct state *state, const struct edge *edge, const struct value *last_test)
+follow (struct frame *frame, struct state *state, const struct edge *edge,
+        const struct value *last_test)
 {
   const struct block *target = &frame->function->blocks.items[edge->target];
 
@@ -192,7 +216,8 @@ follow (struct frame *frame, struct state *state, const struct edge *edge, const
       go_cold (state->paths, last_test, true, REASON_NEVER_RETURNS, NULL);
       return;
     }
-  state->inputs = target->phi_results.count ? NEW_ARRAY (struct value *, target->phi_results.count) : NULL;
+  state->inputs
+      = target->phi_results.count ? NEW_ARRAY (struct value *, target->phi_results.count) : NULL;
   for (unsigned i = 0; i < target->phi_results.count; i++)
     state->inputs[i] = value_of (frame, state, &edge->phi_inputs[i]);
   PUSH (frame->waiting[target->position], state);
@@ -208,9 +233,13 @@ check_loop_exit (struct frame *frame, const struct block *block, struct value *c
   EACH (edge, block->edges)
     {
       const struct block *target = &frame->function->blocks.items[edge->target];
-      may_leave |= !target->doomed && (target->position < block->loop->position || target->position >= block->loop->loop_end);
+      may_leave |= !target->doomed
+                   && (target->position < block->loop->position
+                       || target->position >= block->loop->loop_end);
     }
-  if (may_leave && (++frame->undecided[block->loop->position] > MAX_UNDECIDED_TURNS || (run.pointer_parameters && needs_only_arguments (condition))))
+  if (may_leave
+      && (++frame->undecided[block->loop->position] > MAX_UNDECIDED_TURNS
+          || (run.pointer_parameters && needs_only_arguments (condition))))
     require_constant (condition, REASON_UNBOUNDED_LOOP);
 }
 
@@ -221,15 +250,17 @@ check_switch (const struct frame *frame, const struct block *block, struct value
   const struct edge *last = &block->edges.items[block->edges.count - 1];
   number_list values = { 0 };
 
-  if (block->edges.count <= 2 || unwrapped (test)->op != OP_PARAMETER || range_span (test->range) < block->edges.count
-      || !(block->edges.count >= LARGE_SWITCH || frame->function->blocks.items[last->target].doomed))
+  if (block->edges.count <= 2 || unwrapped (test)->op != OP_PARAMETER
+      || range_span (test->range) < block->edges.count
+      || !(block->edges.count >= LARGE_SWITCH
+           || frame->function->blocks.items[last->target].doomed))
     return;
   for (const struct edge *edge = block->edges.items; edge < last; edge++)
-    for (uint64_t i = 0; i <= (uint64_t) edge->high - (uint64_t) edge->low; i++)
+    for (uint64_t i = 0; i <= (uint64_t)edge->high - (uint64_t)edge->low; i++)
       {
         if (values.count == MAX_VERSIONS)
           return;
-        PUSH (values, edge->low + (int64_t) i);
+        PUSH (values, edge->low + (int64_t)i);
       }
   require_one_of (test, values);
 }
@@ -239,7 +270,8 @@ edge_condition (const struct edge *edge, struct value *test)
 {
   if (edge->low == edge->high)
     return is_boolean (test) && edge->low == 1 ? test : with_constant (OP_EQ, test, edge->low);
-  return binary (OP_GEU, with_constant (OP_SUB, constant (edge->high), edge->low), with_constant (OP_SUB, test, edge->low));
+  return binary (OP_GEU, with_constant (OP_SUB, constant (edge->high), edge->low),
+                 with_constant (OP_SUB, test, edge->low));
 }
 
 static void
@@ -260,7 +292,8 @@ branch (struct frame *frame, struct state *state, const struct block *block)
         break;
 
       struct path *where = paths_where (condition);
-      struct path *taken = paths_both (state->paths, where), *not_taken = paths_except (state->paths, where);
+      struct path *taken = paths_both (state->paths, where),
+                  *not_taken = paths_except (state->paths, where);
       if (paths_except (taken, run.cold_paths) == no_path)
         continue;
       if (paths_except (not_taken, run.cold_paths) == no_path)
@@ -281,7 +314,8 @@ branch (struct frame *frame, struct state *state, const struct block *block)
 static void
 run_block (struct frame *frame, const struct block *block)
 {
-  struct state *state = merge_states (frame, frame->waiting[block->position], block->phi_results.count);
+  struct state *state
+      = merge_states (frame, frame->waiting[block->position], block->phi_results.count);
 
   frame->waiting[block->position].count = 0;
   for (unsigned i = 0; i < block->phi_results.count; i++)
@@ -290,7 +324,9 @@ run_block (struct frame *frame, const struct block *block)
   EACH (statement, block->statements)
     {
       struct value *few[FEW_OPERANDS] = { NULL };
-      struct value **inputs = statement->operand_count <= FEW_OPERANDS ? few : NEW_ARRAY (struct value *, statement->operand_count);
+      struct value **inputs = statement->operand_count <= FEW_OPERANDS
+                                  ? few
+                                  : NEW_ARRAY (struct value *, statement->operand_count);
       current_location = statement->location;
       spend_statement ();
       for (unsigned i = 0; i < statement->operand_count; i++)
@@ -335,7 +371,8 @@ run_blocks (struct frame *frame, unsigned from, unsigned to)
 }
 
 struct value *
-run_function (struct function *function, struct state *state, struct value **arguments, unsigned count, struct value *result_address)
+run_function (struct function *function, struct state *state, struct value **arguments,
+              unsigned count, struct value *result_address)
 {
   if (function->irreducible)
     refuse (REASON_UNSUPPORTED, "a jump into the middle of a loop");
@@ -348,16 +385,21 @@ run_function (struct function *function, struct state *state, struct value **arg
   if (++run.depth > MAX_CALL_DEPTH)
     refuse (REASON_TOO_DEEP, NULL);
 
-  struct frame frame = { .function = function, .registers = NEW_ARRAY (struct value *, function->registers.count),
-                         .waiting = NEW_ARRAY (state_list, function->order.count), .undecided = NEW_ARRAY (unsigned, function->order.count),
-                         .first_local = (int64_t) run.depth * LOCALS_PER_DEPTH };
+  struct frame frame = { .function = function,
+                         .registers = NEW_ARRAY (struct value *, function->registers.count),
+                         .waiting = NEW_ARRAY (state_list, function->order.count),
+                         .undecided = NEW_ARRAY (unsigned, function->order.count),
+                         .first_local = (int64_t)run.depth * LOCALS_PER_DEPTH };
   struct state *entry = arena_copy (state, sizeof *state);
   entry->carried = NEW_ARRAY (struct value *, function->carried_count);
   for (unsigned i = 0; i < count; i++)
     set_register (&frame, entry, function->parameters.items[i].input.index, arguments[i]);
   if (function->result.input.kind == OPERAND_REGISTER)
     frame.registers[function->result.input.index]
-      = result_address ? result_address : intern (&(struct value){ .op = OP_LOCAL, .imm = frame.first_local + LOCALS_PER_DEPTH - 1, .span = MAX_BLOCK_BYTES });
+        = result_address ? result_address
+                         : intern (&(struct value){ .op = OP_LOCAL,
+                                                    .imm = frame.first_local + LOCALS_PER_DEPTH - 1,
+                                                    .span = MAX_BLOCK_BYTES });
 
   PUSH (frame.waiting[0], entry);
   const bool is_real = run.depth == 1 || !function->is_always_inlined;

@@ -25,7 +25,8 @@ within_64_bits (enum op op, const struct value *a, const struct value *b)
 {
   const unsigned x = signed_bits (LOW (a)->range), y = signed_bits (LOW (b)->range);
 
-  if ((op == OP_MUL ? x + y > 64 : x == 64 || y == 64) || !is_sign_extended (a) || !is_sign_extended (b))
+  if ((op == OP_MUL ? x + y > 64 : x == 64 || y == 64) || !is_sign_extended (a)
+      || !is_sign_extended (b))
     return NULL;
   return convert (binary (op, LOW (a), LOW (b)), (struct type){ 64, true }, wide_type);
 }
@@ -38,7 +39,8 @@ add_or_subtract (enum op op, const struct value *a, const struct value *b)
     return narrow;
 
   struct value *low = binary (op, LOW (a), LOW (b));
-  struct value *carry = op == OP_ADD ? binary (OP_LTU, low, LOW (a)) : binary (OP_LTU, LOW (a), LOW (b));
+  struct value *carry
+      = op == OP_ADD ? binary (OP_LTU, low, LOW (a)) : binary (OP_LTU, LOW (a), LOW (b));
   return pair (low, binary (op, binary (op, HIGH (a), HIGH (b)), carry));
 }
 
@@ -67,9 +69,12 @@ shift (enum op op, const struct value *a, struct value *count)
   struct value *source = is_left ? LOW (a) : HIGH (a), *target = is_left ? HIGH (a) : LOW (a);
   const enum op along = is_left ? OP_SHL : OP_SHR, against = is_left ? OP_SHR : OP_SHL;
 
-  struct value *moved = binary (against, with_constant (against, source, 1), with_constant (OP_XOR, n, 63));
-  struct value *near = binary (op, source, n), *far = binary (OP_OR, binary (along, target, n), moved);
-  struct value *vacated = choose (crosses, op == OP_SAR ? with_constant (OP_SAR, source, 63) : constant (0), near);
+  struct value *moved
+      = binary (against, with_constant (against, source, 1), with_constant (OP_XOR, n, 63));
+  struct value *near = binary (op, source, n),
+               *far = binary (OP_OR, binary (along, target, n), moved);
+  struct value *vacated
+      = choose (crosses, op == OP_SAR ? with_constant (OP_SAR, source, 63) : constant (0), near);
   struct value *filled = choose (crosses, near, far);
   return is_left ? pair (vacated, filled) : pair (filled, vacated);
 }
@@ -88,7 +93,8 @@ less (const struct value *a, const struct value *b, bool is_signed)
   if (is_signed && is_constant (LOW (b)) && equals (LOW (b), 0))
     return binary (OP_LT, HIGH (a), HIGH (b));
 
-  struct value *by_low = binary (OP_LTU, LOW (a), LOW (b)), *by_high = binary (is_signed ? OP_LT : OP_LTU, HIGH (a), HIGH (b));
+  struct value *by_low = binary (OP_LTU, LOW (a), LOW (b)),
+               *by_high = binary (is_signed ? OP_LT : OP_LTU, HIGH (a), HIGH (b));
   return choose (binary (OP_EQ, HIGH (a), HIGH (b)), by_low, by_high);
 }
 
@@ -107,29 +113,50 @@ compute_wide (const struct statement *statement, struct value **inputs)
   const bool is_signed = statement->operands[0].type.is_signed;
   struct value *zero = pair (constant (0), constant (0));
   struct value *a = convert (inputs[0], statement->operands[0].type, wide_type);
-  struct value *b = statement->operand_count > 1 ? convert (inputs[1], statement->operands[1].type, wide_type) : zero;
+  struct value *b = statement->operand_count > 1
+                        ? convert (inputs[1], statement->operands[1].type, wide_type)
+                        : zero;
 
   switch (code)
     {
-    case CODE_ADD: return convert (add_or_subtract (OP_ADD, a, b), wide_type, statement->result.type);
-    case CODE_SUB: return convert (add_or_subtract (OP_SUB, a, b), wide_type, statement->result.type);
-    case CODE_MUL: return convert (multiply (a, b), wide_type, statement->result.type);
-    case CODE_NEG: return add_or_subtract (OP_SUB, zero, a);
-    case CODE_ABS: return merge_values (less (a, zero, true), add_or_subtract (OP_SUB, zero, a), a);
-    case CODE_AND: return halfwise (OP_AND, a, b);
-    case CODE_OR: return halfwise (OP_OR, a, b);
-    case CODE_XOR: return halfwise (OP_XOR, a, b);
-    case CODE_NOT: return halfwise (OP_XOR, a, pair (constant (-1), constant (-1)));
-    case CODE_SHL: return shift (OP_SHL, a, LOW (b));
-    case CODE_SHR: return shift (is_signed ? OP_SAR : OP_SHR, a, LOW (b));
-    case CODE_EQ: return logical_not (differ (a, b));
-    case CODE_NE: return differ (a, b);
-    case CODE_LT: return less (a, b, is_signed);
-    case CODE_GT: return less (b, a, is_signed);
-    case CODE_GE: return logical_not (less (a, b, is_signed));
-    case CODE_LE: return logical_not (less (b, a, is_signed));
-    case CODE_MIN: return merge_values (less (a, b, is_signed), a, b);
-    case CODE_MAX: return merge_values (less (a, b, is_signed), b, a);
+    case CODE_ADD:
+      return convert (add_or_subtract (OP_ADD, a, b), wide_type, statement->result.type);
+    case CODE_SUB:
+      return convert (add_or_subtract (OP_SUB, a, b), wide_type, statement->result.type);
+    case CODE_MUL:
+      return convert (multiply (a, b), wide_type, statement->result.type);
+    case CODE_NEG:
+      return add_or_subtract (OP_SUB, zero, a);
+    case CODE_ABS:
+      return merge_values (less (a, zero, true), add_or_subtract (OP_SUB, zero, a), a);
+    case CODE_AND:
+      return halfwise (OP_AND, a, b);
+    case CODE_OR:
+      return halfwise (OP_OR, a, b);
+    case CODE_XOR:
+      return halfwise (OP_XOR, a, b);
+    case CODE_NOT:
+      return halfwise (OP_XOR, a, pair (constant (-1), constant (-1)));
+    case CODE_SHL:
+      return shift (OP_SHL, a, LOW (b));
+    case CODE_SHR:
+      return shift (is_signed ? OP_SAR : OP_SHR, a, LOW (b));
+    case CODE_EQ:
+      return logical_not (differ (a, b));
+    case CODE_NE:
+      return differ (a, b);
+    case CODE_LT:
+      return less (a, b, is_signed);
+    case CODE_GT:
+      return less (b, a, is_signed);
+    case CODE_GE:
+      return logical_not (less (a, b, is_signed));
+    case CODE_LE:
+      return logical_not (less (b, a, is_signed));
+    case CODE_MIN:
+      return merge_values (less (a, b, is_signed), a, b);
+    case CODE_MAX:
+      return merge_values (less (a, b, is_signed), b, a);
     case CODE_BSWAP:
       {
         struct value *low = of_width (OP_BSWAP, 64, HIGH (a), NULL);
@@ -150,18 +177,23 @@ overflows_64 (enum op op, struct value *a, struct value *b, bool is_signed)
     return op == OP_ADD ? binary (OP_LTU, result, a) : binary (OP_LTU, a, b);
 
   struct value *changed = binary (OP_XOR, result, a);
-  return with_constant (OP_LT, binary (OP_AND, changed, binary (OP_XOR, op == OP_ADD ? result : a, b)), 0);
+  return with_constant (OP_LT,
+                        binary (OP_AND, changed, binary (OP_XOR, op == OP_ADD ? result : a, b)), 0);
 }
 
 struct value *
 overflows (const struct statement *statement, struct value **inputs)
 {
-  const struct type x = statement->operands[0].type, y = statement->operands[1].type, to = statement->operands[2].type;
-  const enum op op = statement->code == CODE_ADD_OVERFLOWS ? OP_ADD : statement->code == CODE_SUB_OVERFLOWS ? OP_SUB : OP_MUL;
+  const struct type x = statement->operands[0].type, y = statement->operands[1].type,
+                    to = statement->operands[2].type;
+  const enum op op = statement->code == CODE_ADD_OVERFLOWS   ? OP_ADD
+                     : statement->code == CODE_SUB_OVERFLOWS ? OP_SUB
+                                                             : OP_MUL;
 
   if (x.bits > 64 || y.bits > 64 || to.bits > 64)
     refuse (REASON_UNSUPPORTED, "a 128-bit overflow check");
-  if (op != OP_MUL && x.bits == 64 && y.bits == 64 && to.bits == 64 && x.is_signed == to.is_signed && y.is_signed == to.is_signed)
+  if (op != OP_MUL && x.bits == 64 && y.bits == 64 && to.bits == 64 && x.is_signed == to.is_signed
+      && y.is_signed == to.is_signed)
     return overflows_64 (op, inputs[0], inputs[1], to.is_signed);
 
   struct value *a = convert (inputs[0], x, wide_type), *b = convert (inputs[1], y, wide_type);

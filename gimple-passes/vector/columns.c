@@ -17,7 +17,13 @@
 #include <limits.h>
 #include <sys/param.h>
 
-enum { WORD = 8, SMALL_VECTOR = 16, WIDEST_VECTOR = 32, NARROWING_OPS = 16 };
+enum
+{
+  WORD = 8,
+  SMALL_VECTOR = 16,
+  WIDEST_VECTOR = 32,
+  NARROWING_OPS = 16
+};
 
 /* BYTES contiguous bytes of AREA, from OFFSET.  */
 struct region
@@ -55,42 +61,8 @@ column_value (const struct region *region, int64_t at, unsigned bytes)
   return split_runs (v, 8 * bytes, &runs) && runs.count > 1 ? join_runs (&runs) : v;
 }
 
-static unsigned
-cost_of_op (const struct value *v)
-{
-  enum { OPS_PER_SOURCE = 4 };
-
-  if (is_immediate (v))
-    return 0;
-  if (v->kind != KIND_VECTOR)
-    return !has (v->op, OP_LEAF);
-
-  const bool is_shift = v->op == OP_SHL || v->op == OP_SHR || v->op == OP_SAR;
-  if (v->op == OP_PERMUTE)
-    return 50;
-  if (v->op == OP_GATHER)
-    return OPS_PER_SOURCE * (v->span - 1) + 1;
-  if (is_shift && v->in[1]->kind == KIND_VECTOR)
-    return v->lane >= 32 ? 1 : 256 / v->lane / 2;
-  if (v->lane == 8 && (is_shift || v->op == OP_MUL))
-    return v->op == OP_SHL || v->op == OP_SHR ? 2 : 6;
-  if (v->lane >= 32 && (v->op == OP_SSADD || v->op == OP_SSSUB))
-    return 7;
-  return v->op == OP_BITSEL || (v->lane == 64 && (v->op == OP_SAR || (v->op >= OP_SMIN && v->op <= OP_ABS))) ? 3 : 1;
-}
-
-static unsigned
-cost_of (value_list roots, unsigned turns)
-{
-  const value_list all = collect (roots);
-  unsigned cost = 0;
-
-  EACH (v, all)
-    cost += cost_of_op (*v) * ((*v)->index ? turns : 1);
-  return cost;
-}
-
-/* A result with half the width of its sources is computed in two parts at their width, one for each half of every word.  */
+/* A result with half the width of its sources is computed in two parts at their width, one for each
+ * half of every word.  */
 static struct value *
 narrowing_store (const struct columns *columns, struct value **values)
 {
@@ -114,22 +86,29 @@ make_plan (void *data)
   struct plan *plan = data;
   const struct region *region = plan->region;
   const unsigned bytes = plan->column_bytes;
-  struct value *index = intern (&(struct value){ .op = OP_INDEX, .imm = region->bytes, .len = plan->on_vectors ? 0 : 8 * bytes });
+  struct value *index = intern (&(struct value){
+      .op = OP_INDEX, .imm = region->bytes, .len = plan->on_vectors ? 0 : 8 * bytes });
   const struct columns columns = { index, region->bytes / bytes, bytes };
   struct value **values = NEW_ARRAY (struct value *, columns.count);
 
   for (unsigned k = 0; k < columns.count; k++)
-    values[k] = column_value (region, (int64_t) k * bytes, bytes);
+    values[k] = column_value (region, (int64_t)k * bytes, bytes);
 
   struct value *v = plan->narrows ? NULL : generalise (&columns, values);
   /* C may skip the whole loop under such a condition.  */
   plan->may_be_skipped = v && v->op == OP_SELECT && !v->in[0]->index && !is_early (v->in[0]);
   if (plan->on_vectors)
     v = plan->narrows ? narrowing_store (&columns, values) : vectorise (v, 8 * bytes);
-  plan->store = new_effect ((struct value){ .op = OP_STORE, .kind = plan->on_vectors ? KIND_VECTOR : KIND_NUMBER, .imm = region->offset, .len = 8 * bytes,
-                                            .in = { binary (OP_ADD, region->area.base, index), NULL, v } });
+  plan->store
+      = new_effect ((struct value){ .op = OP_STORE,
+                                    .kind = plan->on_vectors ? KIND_VECTOR : KIND_NUMBER,
+                                    .imm = region->offset,
+                                    .len = 8 * bytes,
+                                    .in = { binary (OP_ADD, region->area.base, index), NULL, v } });
   /* A wide load after narrow stores stalls, which counts against the scalar loop.  */
-  plan->cost = cost_of ((value_list){ &plan->store, 1 }, plan->on_vectors ? (region->bytes + WIDEST_VECTOR - 1) / WIDEST_VECTOR : 2 * columns.count);
+  plan->cost = cost_of ((value_list){ &plan->store, 1 },
+                        plan->on_vectors ? (region->bytes + WIDEST_VECTOR - 1) / WIDEST_VECTOR
+                                         : 2 * columns.count);
 }
 
 static unsigned
@@ -175,8 +154,11 @@ best_plan (const struct region *region, bool on_vectors)
         break;
     }
 
-  struct plan narrowing = { .region = region, .column_bytes = narrowest, .on_vectors = true, .narrows = true };
-  if (on_vectors && narrowest < WORD && best.cost > NARROWING_OPS * region->bytes / WIDEST_VECTOR && region->bytes >= 4 * narrowest && attempt (make_plan, &narrowing, &ignored) && narrowing.cost < best.cost)
+  struct plan narrowing
+      = { .region = region, .column_bytes = narrowest, .on_vectors = true, .narrows = true };
+  if (on_vectors && narrowest < WORD && best.cost > NARROWING_OPS * region->bytes / WIDEST_VECTOR
+      && region->bytes >= 4 * narrowest && attempt (make_plan, &narrowing, &ignored)
+      && narrowing.cost < best.cost)
     return narrowing;
   return best;
 }
@@ -190,12 +172,19 @@ add_flat (struct plans *plans, const struct region *region)
   for (int64_t at = 0, n; at < region->bytes; at += n)
     {
       const int64_t offset = region->offset + at;
-      const bool is_word = !is_constant (region->area.base) && offset % WORD == 0 && at + WORD <= region->bytes;
+      const bool is_word
+          = !is_constant (region->area.base) && offset % WORD == 0 && at + WORD <= region->bytes;
       n = is_word ? WORD : piece_size (region->memory, region->area, offset, region->bytes - at);
-      PUSH (plans->flat, new_effect ((struct value){ .op = OP_STORE, .imm = offset, .len = 8 * n, .span = region->area.span,
-                                                     .in = { region->area.base, region->area.index, read_memory (region->memory, region->area, offset, n) } }));
+      PUSH (plans->flat, new_effect ((struct value){
+                             .op = OP_STORE,
+                             .imm = offset,
+                             .len = 8 * n,
+                             .span = region->area.span,
+                             .in = { region->area.base, region->area.index,
+                                     read_memory (region->memory, region->area, offset, n) } }));
     }
-  plans->cost += cost_of ((value_list){ plans->flat.items + before, plans->flat.count - before }, 1);
+  plans->cost
+      += cost_of ((value_list){ plans->flat.items + before, plans->flat.count - before }, 1);
 }
 
 static struct region *
@@ -220,12 +209,18 @@ append (struct plans *plans, const struct plans *more)
 
 /* A pair of registers, or a pack of two sources, has a different expression in each half.  */
 static void
-plan_aligned (struct plans *plans, const struct region *region, const struct body *body, unsigned halvings)
+plan_aligned (struct plans *plans, const struct region *region, const struct body *body,
+              unsigned halvings)
 {
-  enum { PLAIN_OPS = 6 };
-  struct plan loop = region->may_be_global ? (struct plan){ .cost = UINT_MAX } : best_plan (region, true);
+  enum
+  {
+    PLAIN_OPS = 6
+  };
+  struct plan loop
+      = region->may_be_global ? (struct plan){ .cost = UINT_MAX } : best_plan (region, true);
   struct plans own = { 0 }, halves = { 0 };
-  const bool is_plain = loop.store && loop.cost <= PLAIN_OPS * (region->bytes + WIDEST_VECTOR - 1) / WIDEST_VECTOR;
+  const bool is_plain
+      = loop.store && loop.cost <= PLAIN_OPS * (region->bytes + WIDEST_VECTOR - 1) / WIDEST_VECTOR;
 
   if (!is_plain && (region->bytes > SMALL_VECTOR || (body->is_sized && !region->may_be_global)))
     {
@@ -252,7 +247,9 @@ without_zero_tail (const struct region *region)
 {
   int64_t end = region->bytes;
 
-  while (end >= WORD && (region->offset + end) % WORD == 0 && equals (read_memory (region->memory, region->area, region->offset + end - WORD, WORD), 0))
+  while (
+      end >= WORD && (region->offset + end) % WORD == 0
+      && equals (read_memory (region->memory, region->area, region->offset + end - WORD, WORD), 0))
     end -= WORD;
   return region->bytes - end >= SMALL_VECTOR ? end : region->bytes;
 }
@@ -262,7 +259,8 @@ plan_region (struct plans *plans, const struct region *region, const struct body
 {
   const int64_t used = region->area.index ? region->bytes : without_zero_tail (region);
   const int64_t unit = used < SMALL_VECTOR ? WORD : SMALL_VECTOR;
-  const int64_t from = region->may_be_global ? 0 : MIN (-region->offset & (unit - 1), used), to = from + (used - from) / unit * unit;
+  const int64_t from = region->may_be_global ? 0 : MIN (-region->offset & (unit - 1), used),
+                to = from + (used - from) / unit * unit;
 
   if (region->area.index || to == from || (region->may_be_global && used <= 4 * WIDEST_VECTOR / 2))
     add_flat (plans, part_of (region, 0, used));
@@ -273,7 +271,11 @@ plan_region (struct plans *plans, const struct region *region, const struct body
       add_flat (plans, part_of (region, to, used));
     }
   if (used < region->bytes)
-    PUSH (plans->flat, new_effect ((struct value){ .op = OP_CLEAR, .imm = region->offset + used, .in = { region->area.base, constant (region->offset + region->bytes) } }));
+    PUSH (plans->flat,
+          new_effect ((struct value){
+              .op = OP_CLEAR,
+              .imm = region->offset + used,
+              .in = { region->area.base, constant (region->offset + region->bytes) } }));
 }
 
 /* Loops of one length and step become one, and so share their loads.  */
@@ -288,7 +290,8 @@ add_loops (value_list *effects, struct plans *plans, struct body *body)
       bool is_first = true;
       for (const struct plan *other = plans->loops.items; other < loop; other++)
         is_first &= other->store->index != loop->store->index;
-      for (const struct plan *other = loop; is_first && other < plans->loops.items + plans->loops.count; other++)
+      for (const struct plan *other = loop;
+           is_first && other < plans->loops.items + plans->loops.count; other++)
         if (other->store->index == loop->store->index)
           PUSH (*effects, other->store);
 
@@ -297,7 +300,9 @@ add_loops (value_list *effects, struct plans *plans, struct body *body)
       if (loop->on_vectors)
         {
           const unsigned bytes = loop->region->bytes;
-          body->vector_bytes = !body->vector_bytes || body->vector_bytes == bytes ? bytes : 1U << trailing_zeros (body->vector_bytes | bytes);
+          body->vector_bytes = !body->vector_bytes || body->vector_bytes == bytes
+                                   ? bytes
+                                   : 1U << trailing_zeros (body->vector_bytes | bytes);
           vector_ops += loop->may_be_skipped ? 0 : ops_per_word (loop->region) * bytes;
         }
     }
@@ -307,7 +312,9 @@ add_loops (value_list *effects, struct plans *plans, struct body *body)
 static bool
 is_through_pointer (const struct value *base)
 {
-  return base->op == OP_PARAMETER || (base->op == OP_ADD && (is_through_pointer (base->in[0]) || is_through_pointer (base->in[1])));
+  return base->op == OP_PARAMETER
+         || (base->op == OP_ADD
+             && (is_through_pointer (base->in[0]) || is_through_pointer (base->in[1])));
 }
 
 void
@@ -319,7 +326,8 @@ form_columns (struct body *body)
 
   /* Only the stores after the last guest access may be regrouped.  */
   struct value **first = limit;
-  while (first > effect && (first[-1]->op == OP_STORE || first[-1]->op == OP_CLEAR || first[-1]->op == OP_RESULT))
+  while (first > effect
+         && (first[-1]->op == OP_STORE || first[-1]->op == OP_CLEAR || first[-1]->op == OP_RESULT))
     first--;
   for (; effect < first; effect++)
     PUSH (effects, *effect);
@@ -330,12 +338,16 @@ form_columns (struct body *body)
   while (may_loop && effect < limit && (*effect)->op == OP_STORE)
     {
       struct memory *memory = NEW (struct memory);
-      const struct area area = { (*effect)->in[ACCESS_BASE], (*effect)->in[ACCESS_INDEX], (*effect)->span };
+      const struct area area
+          = { (*effect)->in[ACCESS_BASE], (*effect)->in[ACCESS_INDEX], (*effect)->span };
       struct region region = { memory, area, (*effect)->imm, 0, !is_through_pointer (area.base) };
-      for (; effect < limit && (*effect)->op == OP_STORE && (*effect)->in[ACCESS_BASE] == area.base && (*effect)->in[ACCESS_INDEX] == area.index
-             && (*effect)->imm == region.offset + region.bytes; effect++)
+      for (; effect < limit && (*effect)->op == OP_STORE && (*effect)->in[ACCESS_BASE] == area.base
+             && (*effect)->in[ACCESS_INDEX] == area.index
+             && (*effect)->imm == region.offset + region.bytes;
+           effect++)
         {
-          write_memory (memory, area, (*effect)->imm, (*effect)->len / 8, (*effect)->in[STORE_VALUE]);
+          write_memory (memory, area, (*effect)->imm, (*effect)->len / 8,
+                        (*effect)->in[STORE_VALUE]);
           region.bytes += (*effect)->len / 8;
         }
       plan_region (&plans, &region, body);

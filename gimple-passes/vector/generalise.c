@@ -11,7 +11,12 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum { MAX_TUPLES = 400, MAX_SELECTS = 12, WIDEST_VECTOR = 32 };
+enum
+{
+  MAX_TUPLES = 400,
+  MAX_SELECTS = 12,
+  WIDEST_VECTOR = 32
+};
 
 struct tuple
 {
@@ -31,7 +36,7 @@ static bool
 repeats (const int64_t *numbers, unsigned count, unsigned period)
 {
   for (unsigned k = period; k < count; k++)
-    if ((uint64_t) numbers[k] - numbers[k - period] != (uint64_t) numbers[period] - numbers[0])
+    if ((uint64_t)numbers[k] - numbers[k - period] != (uint64_t)numbers[period] - numbers[0])
       return false;
   return true;
 }
@@ -51,9 +56,10 @@ pattern (const struct columns *columns, const int64_t *numbers, unsigned period)
   if (all_same)
     return constant (numbers[0]);
   list->size = period;
-  list->bytes = (const uint8_t *) entries;
+  list->bytes = (const uint8_t *)entries;
 
-  struct value *entry = extract (columns->index, trailing_zeros (columns->bytes), trailing_zeros (period), false);
+  struct value *entry
+      = extract (columns->index, trailing_zeros (columns->bytes), trailing_zeros (period), false);
   return intern (&(struct value){ .op = OP_PATTERN, .symbol = list, .in = { entry } });
 }
 
@@ -63,12 +69,18 @@ by_index (const struct columns *columns, const int64_t *numbers, bool may_step)
 {
   unsigned period = 1;
 
-  while (period < columns->count && !(repeats (numbers, columns->count, period) && (may_step || numbers[period] == numbers[0])))
+  while (period < columns->count
+         && !(repeats (numbers, columns->count, period)
+              && (may_step || numbers[period] == numbers[0])))
     period *= 2;
 
-  const int64_t step = period < columns->count ? (int64_t) ((uint64_t) numbers[period] - numbers[0]) : 0;
-  struct value *turn = with_constant (OP_SAR, columns->index, trailing_zeros ((uint64_t) period * columns->bytes));
-  struct value *linear = period == 1 && step % columns->bytes == 0 ? with_constant (OP_MUL, columns->index, step / columns->bytes) : with_constant (OP_MUL, turn, step);
+  const int64_t step
+      = period < columns->count ? (int64_t)((uint64_t)numbers[period] - numbers[0]) : 0;
+  struct value *turn
+      = with_constant (OP_SAR, columns->index, trailing_zeros ((uint64_t)period * columns->bytes));
+  struct value *linear = period == 1 && step % columns->bytes == 0
+                             ? with_constant (OP_MUL, columns->index, step / columns->bytes)
+                             : with_constant (OP_MUL, turn, step);
   return binary (OP_ADD, linear, pattern (columns, numbers, period));
 }
 
@@ -81,7 +93,8 @@ general_input (struct search *search, struct value **values, unsigned i)
     {
       /* Equal values share one node, whichever order their inputs first came in.  */
       const struct value *v = values[k], *first = values[0];
-      const bool is_swapped = has (v->op, OP_COMMUTATIVE) && v->in[0]->op != first->in[0]->op && v->in[1]->op == first->in[0]->op;
+      const bool is_swapped = has (v->op, OP_COMMUTATIVE) && v->in[0]->op != first->in[0]->op
+                              && v->in[1]->op == first->in[0]->op;
       inputs[k] = v->in[is_swapped ? !i : i];
     }
   return general_form (search, inputs);
@@ -98,7 +111,8 @@ alignment_of_base (struct value *base)
     return 1;
   for (unsigned i = 0; i < address.term_count; i++)
     if (address.terms[i].value->op != OP_PARAMETER || address.terms[i].scale != 1)
-      bits |= (uint64_t) address.terms[i].scale << MIN (trailing_zeros (~address.terms[i].value->range.zeros), 3);
+      bits |= (uint64_t)address.terms[i].scale
+              << MIN (trailing_zeros (~address.terms[i].value->range.zeros), 3);
   return 1U << trailing_zeros (bits);
 }
 
@@ -112,7 +126,8 @@ count_sources (const struct columns *columns, struct value **loads, unsigned siz
     {
       bool is_new = true;
       for (unsigned j = 0; j < k; j++)
-        is_new &= loads[j]->in[ACCESS_BASE] != loads[k]->in[ACCESS_BASE] || (loads[j]->imm ^ loads[k]->imm) & -(int64_t) size;
+        is_new &= loads[j]->in[ACCESS_BASE] != loads[k]->in[ACCESS_BASE]
+                  || (loads[j]->imm ^ loads[k]->imm) & -(int64_t)size;
       distinct += is_new;
     }
   return distinct;
@@ -125,15 +140,19 @@ general_load (struct search *search, struct value **values)
 {
   const struct columns *columns = search->columns;
   const struct value *first = values[0];
-  int64_t *offsets = NEW_ARRAY (int64_t, columns->count), *positions = NEW_ARRAY (int64_t, columns->count);
-  unsigned size = columns->index->len || first->in[ACCESS_INDEX] ? 1 : columns->bytes, congruent = size;
+  int64_t *offsets = NEW_ARRAY (int64_t, columns->count),
+          *positions = NEW_ARRAY (int64_t, columns->count);
+  unsigned size = columns->index->len || first->in[ACCESS_INDEX] ? 1 : columns->bytes,
+           congruent = size;
 
   for (unsigned k = 0; k < columns->count; k++)
     {
       size = MIN (size, alignment_of_base (values[k]->in[ACCESS_BASE]));
       congruent = MIN (congruent, 1U << trailing_zeros ((values[k]->imm - first->imm) | 8));
     }
-  if (congruent < size && (columns->bytes < 4 || count_sources (columns, values, size) == count_sources (columns, values, congruent)))
+  if (congruent < size
+      && (columns->bytes < 4
+          || count_sources (columns, values, size) == count_sources (columns, values, congruent)))
     size = congruent;
 
   bool is_inside = true;
@@ -147,10 +166,18 @@ general_load (struct search *search, struct value **values)
   size = is_inside ? size : first->len / 8U;
 
   /* Lanes that are consecutive within words come from one load for each word.  */
-  const unsigned sources = count_sources (columns, values, size == columns->bytes && congruent >= size && values[1]->imm == first->imm + size ? 8 : size);
-  struct value *base = binary (OP_ADD, general_input (search, values, ACCESS_BASE), by_index (columns, offsets, true));
-  struct value *index = first->in[ACCESS_INDEX] ? general_input (search, values, ACCESS_INDEX) : NULL;
-  struct value *whole = intern (&(struct value){ .op = OP_LOAD, .len = 8 * size, .span = index ? first->span : sources, .in = { base, index } });
+  const unsigned sources = count_sources (
+      columns, values,
+      size == columns->bytes && congruent >= size && values[1]->imm == first->imm + size ? 8
+                                                                                         : size);
+  struct value *base = binary (OP_ADD, general_input (search, values, ACCESS_BASE),
+                               by_index (columns, offsets, true));
+  struct value *index
+      = first->in[ACCESS_INDEX] ? general_input (search, values, ACCESS_INDEX) : NULL;
+  struct value *whole = intern (&(struct value){ .op = OP_LOAD,
+                                                 .len = 8 * size,
+                                                 .span = index ? first->span : sources,
+                                                 .in = { base, index } });
   return wrap (binary (OP_SAR, whole, by_index (columns, positions, false)), first->len, false);
 }
 
@@ -161,7 +188,8 @@ from_wider_load (const struct columns *columns, struct value *field)
   const struct value *narrow = field->in[0];
   struct value wide = *narrow, moved = *field;
 
-  if (columns->index->len || narrow->op != OP_LOAD || narrow->in[ACCESS_INDEX] || field->len >= 8 || alignment_of_base (narrow->in[ACCESS_BASE]) < columns->bytes)
+  if (columns->index->len || narrow->op != OP_LOAD || narrow->in[ACCESS_INDEX] || field->len >= 8
+      || alignment_of_base (narrow->in[ACCESS_BASE]) < columns->bytes)
     return field;
 
   const unsigned within = narrow->imm & (columns->bytes - 1);
@@ -187,7 +215,7 @@ general_field (struct search *search, struct value **fields)
   struct value *source = general_input (search, values, 0);
 
   for (unsigned k = 0; k < search->columns->count; k++)
-    numbers[k] = first->len == 1 ? (int64_t) (UINT64_C (1) << values[k]->pos) : values[k]->pos;
+    numbers[k] = first->len == 1 ? (int64_t)(UINT64_C (1) << values[k]->pos) : values[k]->pos;
 
   struct value *varying = by_index (search->columns, numbers, false);
   if (is_constant (varying))
@@ -200,9 +228,11 @@ general_field (struct search *search, struct value **fields)
 static bool
 are_alike (const struct value *a, const struct value *b)
 {
-  if (a->op != b->op || a->len != b->len || a->symbol != b->symbol || a->span != b->span || !a->in[1] != !b->in[1])
+  if (a->op != b->op || a->len != b->len || a->symbol != b->symbol || a->span != b->span
+      || !a->in[1] != !b->in[1])
     return false;
-  return has (a->op, OP_LEAF) ? a == b || is_constant (a) : a->pos == b->pos || a->op == OP_EXTRACT || a->op == OP_SEXTRACT;
+  return has (a->op, OP_LEAF) ? a == b || is_constant (a)
+                              : a->pos == b->pos || a->op == OP_EXTRACT || a->op == OP_SEXTRACT;
 }
 
 /* Each side sees its own columns, and in place of the others its nearest one before.  */
@@ -224,7 +254,8 @@ general_select (struct search *search, struct value **values, unsigned first_unl
       sides[0][k] = latest[0], sides[1][k] = latest[1];
     }
 
-  struct value *condition = by_index (search->columns, is_like, false), *like = general_form (search, sides[1]);
+  struct value *condition = by_index (search->columns, is_like, false),
+               *like = general_form (search, sides[1]);
   return choose (condition, like, general_form (search, sides[0]));
 }
 
@@ -268,7 +299,8 @@ general_form (struct search *search, struct value **values)
   if (k == count)
     return values[0];
   EACH (tuple, search->seen)
-    if (tuple->values[0] == values[0] && memcmp (tuple->values, values, count * sizeof (struct value *)) == 0)
+    if (tuple->values[0] == values[0]
+        && memcmp (tuple->values, values, count * sizeof (struct value *)) == 0)
       return tuple->general;
   if (search->seen.count >= MAX_TUPLES)
     refuse (REASON_TOO_LARGE, "ops in a lane");

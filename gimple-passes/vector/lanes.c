@@ -24,8 +24,7 @@ static LIST (struct lowered) done;
 
 static struct value *low (struct value *v, unsigned wanted);
 
-static void __attribute__ ((noreturn))
-cannot (void)
+static void __attribute__ ((noreturn)) cannot (void)
 {
   refuse (REASON_UNSUPPORTED, "an operation that host vectors lack");
 }
@@ -82,7 +81,8 @@ are_signed (const struct value *a, const struct value *b)
 static bool
 both_fit (const struct value *a, const struct value *b)
 {
-  return (fits (a, width, true) && fits (b, width, true)) || (fits (a, width, false) && fits (b, width, false));
+  return (fits (a, width, true) && fits (b, width, true))
+         || (fits (a, width, false) && fits (b, width, false));
 }
 
 static struct value *
@@ -96,7 +96,8 @@ extend (struct value *lanes, unsigned from, bool is_signed)
 {
   if (from >= width)
     return lanes;
-  return is_signed ? shift (OP_SAR, shift (OP_SHL, lanes, width - from), width - from) : op2 (OP_AND, lanes, splat ((int64_t) low_mask (from)));
+  return is_signed ? shift (OP_SAR, shift (OP_SHL, lanes, width - from), width - from)
+                   : op2 (OP_AND, lanes, splat ((int64_t)low_mask (from)));
 }
 
 static struct value *
@@ -105,7 +106,8 @@ comparison_mask (const struct value *c)
   struct value *a = c->in[0], *b = c->in[1];
   enum op op = c->op;
 
-  if ((op == OP_LT || op == OP_GE) && equals (b, 0) && a->op == OP_SUB && !both_fit (a, b) && width < 64)
+  if ((op == OP_LT || op == OP_GE) && equals (b, 0) && a->op == OP_SUB && !both_fit (a, b)
+      && width < 64)
     b = a->in[1], a = a->in[0];
   if (!are_signed (a, b))
     op = op == OP_LT ? OP_LTU : op == OP_GE ? OP_GEU : op;
@@ -122,14 +124,15 @@ mask (struct value *c)
     return comparison_mask (c);
   if (c->op == OP_XOR && equals (c->in[1], 1) && is_boolean (c->in[0]))
     return op2 (OP_NOT, mask (c->in[0]), NULL);
-  if ((c->op == OP_AND || c->op == OP_OR || c->op == OP_XOR) && is_boolean (c->in[0]) && is_boolean (c->in[1]))
+  if ((c->op == OP_AND || c->op == OP_OR || c->op == OP_XOR) && is_boolean (c->in[0])
+      && is_boolean (c->in[1]))
     {
       struct value *a = low (negate (c->in[0]), width);
       return op2 (c->op, a, low (negate (c->in[1]), width));
     }
   if (c->op == OP_EXTRACT && c->len == 1 && c->pos < width)
     {
-      struct value *one = splat ((int64_t) (UINT64_C (1) << c->pos));
+      struct value *one = splat ((int64_t)(UINT64_C (1) << c->pos));
       return compare (OP_EQ, op2 (OP_AND, low (c->in[0], c->pos + 1), one), one);
     }
   return op2 (OP_NEG, whole (c), NULL);
@@ -143,7 +146,9 @@ select_lanes (struct value *where, struct value *t, struct value *f)
   if (is_splat (t, -1))
     return op2 (OP_OR, f, where);
   if (where->op == OP_CMP)
-    return vector ((struct value){ .op = OP_MOVCOND, .condition = where->condition, .in = { where->in[0], where->in[1], t, f } });
+    return vector ((struct value){ .op = OP_MOVCOND,
+                                   .condition = where->condition,
+                                   .in = { where->in[0], where->in[1], t, f } });
   return vector ((struct value){ .op = OP_BITSEL, .in = { where, t, f } });
 }
 
@@ -153,9 +158,11 @@ halve (enum op op, struct value *a, struct value *b, bool round_up, bool *is_sig
 {
   *is_signed = are_signed (a, b);
 
-  struct value *x = whole (a), *y = whole (b), *half = shift (*is_signed ? OP_SAR : OP_SHR, op2 (OP_XOR, x, y), 1);
+  struct value *x = whole (a), *y = whole (b),
+               *half = shift (*is_signed ? OP_SAR : OP_SHR, op2 (OP_XOR, x, y), 1);
   if (op == OP_ADD)
-    return round_up ? op2 (OP_SUB, op2 (OP_OR, x, y), half) : op2 (OP_ADD, op2 (OP_AND, x, y), half);
+    return round_up ? op2 (OP_SUB, op2 (OP_OR, x, y), half)
+                    : op2 (OP_ADD, op2 (OP_AND, x, y), half);
   *is_signed = true;
   return op2 (OP_SUB, half, op2 (OP_ANDC, y, x));
 }
@@ -172,14 +179,16 @@ shifted_right (struct value *v, unsigned count)
   if ((v->op != OP_ADD && v->op != OP_SUB) || count == 0 || count >= width)
     cannot ();
 
-  const bool rounds = v->op == OP_ADD && equals (b, (int64_t) (UINT64_C (1) << (count - 1)));
+  const bool rounds = v->op == OP_ADD && equals (b, (int64_t)(UINT64_C (1) << (count - 1)));
   if (rounds && both_fit (a, a))
     {
       struct value *twice = shifted_right (a, count - 1);
       return op2 (OP_SUB, twice, shift (a->range.low < 0 ? OP_SAR : OP_SHR, twice, 1));
     }
 
-  struct value *half = rounds && count == 1 && a->op == OP_ADD ? halve (OP_ADD, a->in[0], a->in[1], true, &is_signed) : halve (v->op, a, b, false, &is_signed);
+  struct value *half = rounds && count == 1 && a->op == OP_ADD
+                           ? halve (OP_ADD, a->in[0], a->in[1], true, &is_signed)
+                           : halve (v->op, a, b, false, &is_signed);
   return shift (is_signed ? OP_SAR : OP_SHR, half, count - 1);
 }
 
@@ -211,15 +220,21 @@ static struct value *
 variable_shift (const struct value *v, unsigned wanted)
 {
   struct value *a = v->in[0], *count = wrap (v->in[1], 6, false);
-  const enum op op = v->op == OP_SHL ? OP_SHL : v->op == OP_SAR && a->range.low < 0 ? OP_SAR : OP_SHR;
+  const enum op op = v->op == OP_SHL                       ? OP_SHL
+                     : v->op == OP_SAR && a->range.low < 0 ? OP_SAR
+                                                           : OP_SHR;
 
   if (op != OP_SHL && !fits (a, width, op == OP_SAR))
     cannot ();
 
   /* Hosts disagree about counts beyond the lane.  */
-  struct value *safe = op == OP_SAR ? with_constant (OP_SMIN, count, width - 1) : with_constant (OP_AND, count, width - 1);
-  struct value *shifted = op2 (op, low (a, op == OP_SHL ? wanted : width), count->index ? whole (safe) : safe);
-  return op == OP_SAR || safe == count ? shifted : op2 (OP_AND, shifted, mask (with_constant (OP_LT, count, width)));
+  struct value *safe = op == OP_SAR ? with_constant (OP_SMIN, count, width - 1)
+                                    : with_constant (OP_AND, count, width - 1);
+  struct value *shifted
+      = op2 (op, low (a, op == OP_SHL ? wanted : width), count->index ? whole (safe) : safe);
+  return op == OP_SAR || safe == count
+             ? shifted
+             : op2 (OP_AND, shifted, mask (with_constant (OP_LT, count, width)));
 }
 
 /* V, clamped to the lane's own range.  */
@@ -232,15 +247,19 @@ saturated (struct value *v, bool is_signed)
   if (fits (v, width, is_signed))
     return whole (v);
   if (both_fit (v, v))
-    return is_signed ? op2 (OP_UMIN, whole (v), splat ((int64_t) low_mask (width - 1))) : op2 (OP_SMAX, whole (v), splat (0));
+    return is_signed ? op2 (OP_UMIN, whole (v), splat ((int64_t)low_mask (width - 1)))
+                     : op2 (OP_SMAX, whole (v), splat (0));
 
-  /* A number that is too large only at its top, and by little, fits once it is lowered by that much.  */
+  /* A number that is too large only at its top, and by little, fits once it is lowered by that
+   * much.  */
   const struct range limits = range_of_bits (width, is_signed);
   const int64_t excess = v->range.high > limits.high ? v->range.high - limits.high : 0;
   if (width < 64 && excess > 0 && v->range.low >= limits.low + excess && (width > 16 || !adds))
     {
       struct value *lowered = op2 (OP_SUB, whole (v), splat (excess));
-      return op2 (OP_ADD, op2 (is_signed ? OP_SMIN : OP_UMIN, lowered, splat (limits.high - excess)), splat (excess));
+      return op2 (OP_ADD,
+                  op2 (is_signed ? OP_SMIN : OP_UMIN, lowered, splat (limits.high - excess)),
+                  splat (excess));
     }
   if (!adds && v->op != OP_SUB)
     cannot ();
@@ -251,12 +270,13 @@ saturated (struct value *v, bool is_signed)
 
   struct value *x = whole (a);
   if (fits (b, width, is_signed))
-    return op2 (is_signed ? (adds ? OP_SSADD : OP_SSSUB) : (adds ? OP_USADD : OP_USSUB), x, whole (b));
+    return op2 (is_signed ? (adds ? OP_SSADD : OP_SSSUB) : (adds ? OP_USADD : OP_USSUB), x,
+                whole (b));
   if (is_signed || !fits (b, width, true))
     cannot ();
 
   /* Flipping the top bit maps the unsigned range onto the signed one.  */
-  struct value *top = splat ((int64_t) (UINT64_C (1) << (width - 1)));
+  struct value *top = splat ((int64_t)(UINT64_C (1) << (width - 1)));
   return op2 (OP_XOR, op2 (adds ? OP_SSADD : OP_SSSUB, op2 (OP_XOR, x, top), whole (b)), top);
 }
 
@@ -267,9 +287,11 @@ extremum (struct value *v)
 
   if (both_fit (a, b) && (a->op != OP_SMAX || both_fit (a->in[0], a->in[1])))
     {
-      const bool is_min = v->op == OP_SMIN || v->op == OP_UMIN, is_signed = (v->op == OP_SMIN || v->op == OP_SMAX) && are_signed (a, b);
+      const bool is_min = v->op == OP_SMIN || v->op == OP_UMIN,
+                 is_signed = (v->op == OP_SMIN || v->op == OP_SMAX) && are_signed (a, b);
       struct value *x = whole (a);
-      return op2 (is_signed ? (is_min ? OP_SMIN : OP_SMAX) : (is_min ? OP_UMIN : OP_UMAX), x, whole (b));
+      return op2 (is_signed ? (is_min ? OP_SMIN : OP_SMAX) : (is_min ? OP_UMIN : OP_UMAX), x,
+                  whole (b));
     }
   if (v->op == OP_UMIN || v->op == OP_UMAX || !is_constant (b) || !both_fit (v, v))
     cannot ();
@@ -279,7 +301,9 @@ extremum (struct value *v)
   struct value *x = is_two_sided ? a->in[0] : a;
   const int64_t lowest = is_two_sided ? a->in[1]->imm : v->op == OP_SMAX ? b->imm : x->range.low;
   const int64_t highest = v->op == OP_SMIN ? b->imm : x->range.high;
-  const bool is_signed = lowest < 0 || (signed_bits (range_between (lowest, highest)) <= width && x->range.low < 0 && x->in[0] && x->in[0]->range.low < 0);
+  const bool is_signed = lowest < 0
+                         || (signed_bits (range_between (lowest, highest)) <= width
+                             && x->range.low < 0 && x->in[0] && x->in[0]->range.low < 0);
   const struct range limits = range_of_bits (width, is_signed);
   if (lowest < limits.low || highest > limits.high)
     cannot ();
@@ -287,7 +311,9 @@ extremum (struct value *v)
   struct value *lanes = saturated (x, is_signed);
   if (lowest > MAX (limits.low, x->range.low))
     lanes = op2 (is_signed ? OP_SMAX : OP_UMAX, lanes, splat (lowest));
-  return highest < MIN (limits.high, x->range.high) ? op2 (is_signed ? OP_SMIN : OP_UMIN, lanes, splat (highest)) : lanes;
+  return highest < MIN (limits.high, x->range.high)
+             ? op2 (is_signed ? OP_SMIN : OP_UMIN, lanes, splat (highest))
+             : lanes;
 }
 
 /* No common host multiplies 64-bit lanes, so that works only where 32 bits hold what is wanted.  */
@@ -301,7 +327,8 @@ product (struct value *v, unsigned wanted)
 
   const unsigned bits = MIN (wanted, 32);
   struct value *a = low (v->in[0], bits);
-  struct value *lanes = vector ((struct value){ .op = OP_MUL, .lane = MIN (width, 32), .in = { a, low (v->in[1], bits) } });
+  struct value *lanes = vector (
+      (struct value){ .op = OP_MUL, .lane = MIN (width, 32), .in = { a, low (v->in[1], bits) } });
   return wanted > 32 ? extend (lanes, 32, is_signed) : lanes;
 }
 
@@ -321,7 +348,8 @@ is_consecutive (struct value *offset)
   return found;
 }
 
-/* The offset that V is loaded from, if it is a load of BITS, a zero, or a translation-time choice among such.  */
+/* The offset that V is loaded from, if it is a load of BITS, a zero, or a translation-time choice
+ * among such.  */
 static struct value *
 source_offset (struct value *v, unsigned bits, unsigned *sources)
 {
@@ -335,7 +363,8 @@ source_offset (struct value *v, unsigned bits, unsigned *sources)
   if (v->op != OP_SELECT || !is_early (v->in[0]))
     return NULL;
 
-  struct value *if_true = source_offset (v->in[1], bits, sources), *if_false = source_offset (v->in[2], bits, sources);
+  struct value *if_true = source_offset (v->in[1], bits, sources),
+               *if_false = source_offset (v->in[2], bits, sources);
   return if_true && if_false ? choose (v->in[0], if_true, if_false) : NULL;
 }
 
@@ -347,23 +376,33 @@ gathered (struct value *offset, unsigned loaded_bits, unsigned sources, unsigned
   if (bits == width && is_consecutive (offset))
     return vector ((struct value){ .op = OP_LOAD, .in = { offset } });
 
-  struct value *lanes = vector ((struct value){ .op = OP_GATHER, .len = bits, .span = sources, .in = { offset } });
+  struct value *lanes
+      = vector ((struct value){ .op = OP_GATHER, .len = bits, .span = sources, .in = { offset } });
   return wanted > bits ? extend (lanes, bits, false) : lanes;
 }
 
-/* Each byte is picked from the 16 at OFFSET by a run-time index.  The runtime makes a tree of selects.  */
+/* Each byte is picked from the 16 at OFFSET by a run-time index.  The runtime makes a tree of
+ * selects.  */
 static struct value *
 permuted (struct value *v)
 {
-  enum { TABLE_BYTES = 16 };
+  enum
+  {
+    TABLE_BYTES = 16
+  };
   struct value *offset = with_constant (OP_ADD, v->in[ACCESS_BASE], v->imm), *words[2];
 
   if (width != 8 || v->len != 8 || v->span != TABLE_BYTES - 1 || !v->index)
     cannot ();
   for (unsigned i = 0; i < 2; i++)
-    words[i] = vector ((struct value){ .op = OP_GATHER, .len = 8, .span = offset->index ? 2 : 1,
-                                       .in = { binary (OP_ADD, with_constant (OP_ADD, offset, 8 * i), wrap (v->index, 3, false)) } });
-  return vector ((struct value){ .op = OP_PERMUTE, .in = { words[0], words[1], low (v->in[ACCESS_INDEX], 4) } });
+    words[i]
+        = vector ((struct value){ .op = OP_GATHER,
+                                  .len = 8,
+                                  .span = offset->index ? 2 : 1,
+                                  .in = { binary (OP_ADD, with_constant (OP_ADD, offset, 8 * i),
+                                                  wrap (v->index, 3, false)) } });
+  return vector ((struct value){ .op = OP_PERMUTE,
+                                 .in = { words[0], words[1], low (v->in[ACCESS_INDEX], 4) } });
 }
 
 static struct value *
@@ -409,7 +448,8 @@ modular (struct value *v, unsigned wanted)
     }
 
   struct value *x = low (a, wanted), *y = low (b, wanted);
-  if ((v->op == OP_OR || v->op == OP_XOR || v->op == OP_ADD) && (is_splat (x, 0) || is_splat (y, 0)))
+  if ((v->op == OP_OR || v->op == OP_XOR || v->op == OP_ADD)
+      && (is_splat (x, 0) || is_splat (y, 0)))
     return is_splat (x, 0) ? y : x;
   if (v->op == OP_AND && (x->op == OP_NOT || y->op == OP_NOT))
     return x->op == OP_NOT ? op2 (OP_ANDC, y, x->in[0]) : op2 (OP_ANDC, x, y->in[0]);
@@ -421,7 +461,8 @@ lower_lanes (struct value *v, unsigned wanted)
 {
   if (is_constant (v))
     return splat (v->imm);
-  if (v->op == OP_LOAD && !(v->in[ACCESS_INDEX] && !v->index) && (v->index || (v->needs & NEEDS_PARAMETERS)))
+  if (v->op == OP_LOAD && !(v->in[ACCESS_INDEX] && !v->index)
+      && (v->index || (v->needs & NEEDS_PARAMETERS)))
     return loaded (v, wanted);
   if (!v->index && has (v->op, OP_FIELD) && v->pos == 0 && v->len >= wanted)
     return low (v->in[0], wanted);
@@ -432,23 +473,43 @@ lower_lanes (struct value *v, unsigned wanted)
 
   switch (v->op)
     {
-    case OP_MUL: return product (v, wanted);
-    case OP_ADD: case OP_SUB: case OP_AND: case OP_OR: case OP_XOR: return modular (v, wanted);
-    case OP_EXTRACT: case OP_SEXTRACT: return field (v, wanted);
-    case OP_SMIN: case OP_SMAX: case OP_UMIN: case OP_UMAX: return extremum (v);
+    case OP_MUL:
+      return product (v, wanted);
+    case OP_ADD:
+    case OP_SUB:
+    case OP_AND:
+    case OP_OR:
+    case OP_XOR:
+      return modular (v, wanted);
+    case OP_EXTRACT:
+    case OP_SEXTRACT:
+      return field (v, wanted);
+    case OP_SMIN:
+    case OP_SMAX:
+    case OP_UMIN:
+    case OP_UMAX:
+      return extremum (v);
     case OP_SHL:
       if (is_constant (v->in[1]))
-        return v->in[1]->imm >= wanted ? splat (0) : shift (OP_SHL, low (v->in[0], wanted - v->in[1]->imm), v->in[1]->imm);
+        return v->in[1]->imm >= wanted
+                   ? splat (0)
+                   : shift (OP_SHL, low (v->in[0], wanted - v->in[1]->imm), v->in[1]->imm);
       /* fall through */
-    case OP_SHR: case OP_SAR: return variable_shift (v, wanted);
-    case OP_SELECT: return selected (v, wanted);
+    case OP_SHR:
+    case OP_SAR:
+      return variable_shift (v, wanted);
+    case OP_SELECT:
+      return selected (v, wanted);
     case OP_ABS:
       if (fits (v->in[0], width, true))
         return op2 (OP_ABS, whole (v->in[0]), NULL);
       if (v->in[0]->op != OP_SUB || !both_fit (v->in[0]->in[0], v->in[0]->in[1]))
         cannot ();
-      return low (binary (OP_SUB, binary (OP_SMAX, v->in[0]->in[0], v->in[0]->in[1]), binary (OP_SMIN, v->in[0]->in[0], v->in[0]->in[1])), wanted);
-    default: cannot ();
+      return low (binary (OP_SUB, binary (OP_SMAX, v->in[0]->in[0], v->in[0]->in[1]),
+                          binary (OP_SMIN, v->in[0]->in[0], v->in[0]->in[1])),
+                  wanted);
+    default:
+      cannot ();
     }
 }
 
@@ -456,7 +517,10 @@ lower_lanes (struct value *v, unsigned wanted)
 static struct value *
 low (struct value *v, unsigned wanted)
 {
-  enum { MAX_LOWERED = 2000 };
+  enum
+  {
+    MAX_LOWERED = 2000
+  };
 
   EACH (known, done)
     if (known->v == v && known->wanted >= wanted)
@@ -490,18 +554,21 @@ vectorise_condition (struct value *condition, unsigned bits)
   return mask (condition);
 }
 
-/* Halves each lane of V and moves the results together, to the low or the high half of each 64 bits.  */
+/* Halves each lane of V and moves the results together, to the low or the high half of each 64
+ * bits.  */
 static struct value *
 squeezed (struct value *v, unsigned bits, bool is_high)
 {
   start (bits);
 
-  struct value *lanes = is_high ? shift (OP_SHL, low (v, bits / 2), bits / 2) : whole (wrap (v, bits / 2, false));
+  struct value *lanes
+      = is_high ? shift (OP_SHL, low (v, bits / 2), bits / 2) : whole (wrap (v, bits / 2, false));
   for (width = 2 * bits; width <= 64; width *= 2)
     {
       lanes = op2 (OP_OR, lanes, shift (is_high ? OP_SHL : OP_SHR, lanes, width / 4));
       if (width < 64)
-        lanes = op2 (OP_AND, lanes, splat ((int64_t) (low_mask (width / 2) << (is_high ? width / 2 : 0))));
+        lanes = op2 (OP_AND, lanes,
+                     splat ((int64_t)(low_mask (width / 2) << (is_high ? width / 2 : 0))));
     }
   width = 64;
   return lanes;
@@ -510,7 +577,8 @@ squeezed (struct value *v, unsigned bits, bool is_high)
 struct value *
 vectorise_narrowing (struct value *low_lanes, struct value *high_lanes, unsigned bits)
 {
-  struct value *bottom = squeezed (low_lanes, bits, false), *top = squeezed (high_lanes, bits, true);
+  struct value *bottom = squeezed (low_lanes, bits, false),
+               *top = squeezed (high_lanes, bits, true);
 
   return vector ((struct value){ .op = OP_BITSEL, .in = { splat (UINT32_MAX), bottom, top } });
 }

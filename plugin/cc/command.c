@@ -43,8 +43,10 @@ starts_with (const char *word, const char *prefix)
 static bool
 takes_next_word (const char *option)
 {
-  return is_one_of (option, " -o -x -A -B -D -I -L -T -U -e -l -u -z -MF -MQ -MT -Xassembler -Xlinker -Xpreprocessor -aux-info -dumpbase -dumpbase-ext"
-                            " -dumpdir -idirafter -imacros -imultilib -include -iprefix -iquote -isysroot -isystem -iwithprefix -iwithprefixbefore"
+  return is_one_of (option, " -o -x -A -B -D -I -L -T -U -e -l -u -z -MF -MQ -MT -Xassembler "
+                            "-Xlinker -Xpreprocessor -aux-info -dumpbase -dumpbase-ext"
+                            " -dumpdir -idirafter -imacros -imultilib -include -iprefix -iquote "
+                            "-isysroot -isystem -iwithprefix -iwithprefixbefore"
                             " -specs -wrapper --output --param --sysroot ");
 }
 
@@ -55,12 +57,16 @@ role_of_option (const char *option)
     return ROLE_OUTPUT;
   if (starts_with (option, "-x"))
     return ROLE_LANGUAGE;
-  if (starts_with (option, "-l") || starts_with (option, "-L") || starts_with (option, "-Wl,") || strcmp (option, "-Xlinker") == 0)
+  if (starts_with (option, "-l") || starts_with (option, "-L") || starts_with (option, "-Wl,")
+      || strcmp (option, "-Xlinker") == 0)
     return ROLE_LINKER_FLAG;
 
   /* These write files of their own, which a second compile must not overwrite or add to.  */
-  static const char *const writers[] = { "-M", "-Wp,-M", "-save-temps", "-fplugin", "-fdump-", "-fopt-info", "-gsplit-dwarf", "--coverage", "-fprofile-",
-                                         "-ftest-coverage", "-fstack-usage", "-fcallgraph-info", "-aux-info", "-dumpbase", "-dumpdir" };
+  static const char *const writers[]
+      = { "-M",         "-Wp,-M",          "-save-temps",   "-fplugin",
+          "-fdump-",    "-fopt-info",      "-gsplit-dwarf", "--coverage",
+          "-fprofile-", "-ftest-coverage", "-fstack-usage", "-fcallgraph-info",
+          "-aux-info",  "-dumpbase",       "-dumpdir" };
   for (size_t i = 0; i < ARRAY_SIZE (writers); i++)
     if (starts_with (option, writers[i]))
       return ROLE_SIDE_EFFECT;
@@ -80,13 +86,16 @@ role_of_input (const char *path, const char *language)
 static void
 note_option (struct command *command, const char *option, const char *value)
 {
-  if (is_one_of (option, " -E -S -M -MM -fsyntax-only -### --version --help --target-help ") || starts_with (option, "-print-") || starts_with (option, "--help="))
+  if (is_one_of (option, " -E -S -M -MM -fsyntax-only -### --version --help --target-help ")
+      || starts_with (option, "-print-") || starts_with (option, "--help="))
     command->mode = MODE_OTHER;
   else if (strcmp (option, "-c") == 0 && command->mode == MODE_LINK)
     command->mode = MODE_COMPILE;
   else if (role_of_option (option) == ROLE_OUTPUT)
-    command->output = value ? value : option + strlen (starts_with (option, "--") ? "--output=" : "-o");
-  else if (strcmp (option, "-flto") == 0 || starts_with (option, "-flto=") || strcmp (option, "-fno-lto") == 0)
+    command->output
+        = value ? value : option + strlen (starts_with (option, "--") ? "--output=" : "-o");
+  else if (strcmp (option, "-flto") == 0 || starts_with (option, "-flto=")
+           || strcmp (option, "-fno-lto") == 0)
     command->uses_lto = starts_with (option, "-flto");
   command->is_relocatable |= strcmp (option, "-r") == 0;
 }
@@ -97,7 +106,8 @@ parse_command (int argc, char **argv)
   const char *compiler = getenv ("HELPER2TCG_CC"), *language = "none";
   struct command command = { .original = argv + 1, .mode = MODE_LINK };
 
-  add_words (&command.compiler, buildargv (compiler && compiler[strspn (compiler, " \t")] ? compiler : "gcc"));
+  add_words (&command.compiler,
+             buildargv (compiler && compiler[strspn (compiler, " \t")] ? compiler : "gcc"));
   expandargv (&argc, &argv);
   add_words (&command.arguments, argv + 1);
   command.roles = XCNEWVEC (enum role, command.arguments.count + 1);

@@ -1,4 +1,5 @@
-/* Compile with the plugin; then compile its output, with the runtime, and merge that into the object.  */
+/* Compile with the plugin; then compile its output, with the runtime, and merge that into the
+ * object.  */
 
 #include "plugin/cc/wrapper.h"
 #include "plugin/outputs.h"
@@ -43,15 +44,31 @@ first_line_with (const char *path, const char *needle)
   return NULL;
 }
 
-/* TCGContext's layout depends on QEMU's configuration, so the runtime needs this very compile's flags.  */
+/* TCGContext's layout depends on QEMU's configuration, so the runtime needs this very compile's
+ * flags.  */
 static struct words
 side_compile (const struct command *command, const char *source, const char *object)
 {
   struct words words = command_with (command, 1 << ROLE_FLAG);
-  const char *const more[] = { "-c", "-Og", "-g0", "-w", "-fwrapv", "-fno-lto", "-fdiagnostics-color=never", "-iquote", beside_wrapper ("runtime"),
-                               "-include", beside_wrapper ("runtime/runtime.c"), "-o", object, "-x", "c", source[0] == '-' ? concat ("./", source, NULL) : source, NULL };
+  const char *const more[] = { "-c",
+                               "-Og",
+                               "-g0",
+                               "-w",
+                               "-fwrapv",
+                               "-fno-lto",
+                               "-fdiagnostics-color=never",
+                               "-iquote",
+                               beside_wrapper ("runtime"),
+                               "-include",
+                               beside_wrapper ("runtime/runtime.c"),
+                               "-o",
+                               object,
+                               "-x",
+                               "c",
+                               source[0] == '-' ? concat ("./", source, NULL) : source,
+                               NULL };
 
-  add_words (&words, (char *const *) more);
+  add_words (&words, (char *const *)more);
   return words;
 }
 
@@ -59,12 +76,16 @@ static struct words
 merge (const struct command *command, const char *object, const char *side, const char *merged)
 {
   struct words words = command_with (command, 0);
-  const char *const more[] = { "-r", "-nostdlib", "-o", merged, object[0] == '-' ? concat ("./", object, NULL) : object, side, NULL };
+  const char *const more[]
+      = { "-r", "-nostdlib", "-o", merged, object[0] == '-' ? concat ("./", object, NULL) : object,
+          side, NULL };
 
   for (size_t i = 0; i < command->arguments.count; i++)
-    if (command->roles[i] == ROLE_FLAG && (strncmp (command->arguments.items[i], "-m", 2) == 0 || strncmp (command->arguments.items[i], "--sysroot=", strlen ("--sysroot=")) == 0))
+    if (command->roles[i] == ROLE_FLAG
+        && (strncmp (command->arguments.items[i], "-m", 2) == 0
+            || strncmp (command->arguments.items[i], "--sysroot=", strlen ("--sysroot=")) == 0))
       add_word (&words, command->arguments.items[i]);
-  add_words (&words, (char *const *) more);
+  add_words (&words, (char *const *)more);
   return words;
 }
 
@@ -82,15 +103,19 @@ add_emitters (const struct command *command, const char *object)
       return;
     }
 
-  const char *side = make_temp_file (".o"), *messages = make_temp_file (".log"), *merged = xasprintf ("%s.%ld.tmp", object, (long) getpid ());
-  if (run (side_compile (command, source, side), messages) != 0 || run (merge (command, object, side, merged), messages) != 0)
+  const char *side = make_temp_file (".o"), *messages = make_temp_file (".log"),
+             *merged = xasprintf ("%s.%ld.tmp", object, (long)getpid ());
+  if (run (side_compile (command, source, side), messages) != 0
+      || run (merge (command, object, side, merged), messages) != 0)
     {
       const char *cause = first_line_with (messages, "error");
       cause = cause ? cause : first_line_with (messages, "");
-      warn ("%s: its helpers stay calls, because adding their emitters failed: %s", object, cause ? cause : "no message");
+      warn ("%s: its helpers stay calls, because adding their emitters failed: %s", object,
+            cause ? cause : "no message");
     }
   else if (rename (merged, object) != 0)
-    warn ("%s: its helpers stay calls, because it cannot be replaced: %s", object, xstrerror (errno));
+    warn ("%s: its helpers stay calls, because it cannot be replaced: %s", object,
+          xstrerror (errno));
   unlink (side);
   unlink (messages);
   unlink (merged);
@@ -133,11 +158,13 @@ compile_one (const struct command *command, size_t input, const char *object)
   for (size_t i = 0; i < command->arguments.count; i++)
     {
       const enum role role = command->roles[i];
-      if (i == input || role == ROLE_FLAG || role == ROLE_SIDE_EFFECT || (role == ROLE_LANGUAGE && i < input))
+      if (i == input || role == ROLE_FLAG || role == ROLE_SIDE_EFFECT
+          || (role == ROLE_LANGUAGE && i < input))
         add_word (&words, command->arguments.items[i]);
     }
-  add_words (&words, (char *const *) (const char *const[]){ "-c", "-o", object, NULL });
-  return command->roles[input] == ROLE_SOURCE ? compile_to (command, words, object) : run (words, NULL);
+  add_words (&words, (char *const *)(const char *const[]){ "-c", "-o", object, NULL });
+  return command->roles[input] == ROLE_SOURCE ? compile_to (command, words, object)
+                                              : run (words, NULL);
 }
 
 int
@@ -150,7 +177,10 @@ compile (const struct command *command)
   for (size_t i = 0; i < command->arguments.count; i++)
     if (command->roles[i] == ROLE_SOURCE || command->roles[i] == ROLE_OTHER_INPUT)
       {
-        const char *object = command->output ? command->output : concat (output_stem (lbasename (command->arguments.items[i])), ".o", NULL);
+        const char *object
+            = command->output
+                  ? command->output
+                  : concat (output_stem (lbasename (command->arguments.items[i])), ".o", NULL);
         const int result = compile_one (command, i, object);
         worst = result > worst ? result : worst;
       }

@@ -9,8 +9,10 @@
 
 #include <libiberty.h>
 
-static const char wrap_option[] = "-Wl,--wrap=tcg_func_start,--wrap=tcg_gen_call0,--wrap=tcg_gen_call1,--wrap=tcg_gen_call2,--wrap=tcg_gen_call3,"
-                                  "--wrap=tcg_gen_call4,--wrap=tcg_gen_call5,--wrap=tcg_gen_call6,--wrap=tcg_gen_call7,--undefined=h2t_marker";
+static const char wrap_option[] = "-Wl,--wrap=tcg_func_start,--wrap=tcg_gen_call0,--wrap=tcg_gen_"
+                                  "call1,--wrap=tcg_gen_call2,--wrap=tcg_gen_call3,"
+                                  "--wrap=tcg_gen_call4,--wrap=tcg_gen_call5,--wrap=tcg_gen_call6,-"
+                                  "-wrap=tcg_gen_call7,--undefined=h2t_marker";
 
 /* The value of the two-letter OPTION at argument I, or NULL.  */
 static const char *
@@ -29,7 +31,9 @@ library_holds_emitters (const struct command *command, const char *name)
   for (size_t i = 0; i < command->arguments.count; i++)
     {
       const char *folder = option_value (command, i, "-L");
-      if (folder && holds_emitters (name[0] == ':' ? concat (folder, "/", name + 1, NULL) : concat (folder, "/lib", name, ".a", NULL)))
+      if (folder
+          && holds_emitters (name[0] == ':' ? concat (folder, "/", name + 1, NULL)
+                                            : concat (folder, "/lib", name, ".a", NULL)))
         return true;
     }
   return false;
@@ -41,7 +45,9 @@ links_emitters (const struct command *command)
   for (size_t i = 0; i < command->arguments.count; i++)
     {
       const char *library = option_value (command, i, "-l");
-      if (library ? library_holds_emitters (command, library) : command->roles[i] == ROLE_OTHER_INPUT && holds_emitters (command->arguments.items[i]))
+      if (library ? library_holds_emitters (command, library)
+                  : command->roles[i] == ROLE_OTHER_INPUT
+                        && holds_emitters (command->arguments.items[i]))
         return true;
     }
   return false;
@@ -57,7 +63,8 @@ link_objects (const struct command *command)
   return run_original (command, extra);
 }
 
-/* Each source is compiled on its own first, to an object named as GCC names its other by-products.  */
+/* Each source is compiled on its own first, to an object named as GCC names its other by-products.
+ */
 static int
 compile_and_link (const struct command *command)
 {
@@ -73,7 +80,8 @@ compile_and_link (const struct command *command)
       enum role role = command->roles[i];
       if (role == ROLE_SOURCE)
         {
-          word = concat (command->output ? command->output : "a", "-", output_stem (lbasename (word)), xasprintf (".%zu.o", objects.count), NULL);
+          word = concat (command->output ? command->output : "a", "-",
+                         output_stem (lbasename (word)), xasprintf (".%zu.o", objects.count), NULL);
           add_word (&objects, word);
           result = compile_one (command, i, word);
           role = ROLE_OTHER_INPUT;
@@ -100,6 +108,8 @@ link_program (const struct command *command)
 
   /* Splitting the command would rename its dependency and coverage files, or lose a language.  */
   for (size_t i = 0; i < command->arguments.count; i++)
-    is_plain &= command->roles[i] != ROLE_SIDE_EFFECT && (command->roles[i] != ROLE_LANGUAGE || command->source_count == command->input_count);
+    is_plain
+        &= command->roles[i] != ROLE_SIDE_EFFECT
+           && (command->roles[i] != ROLE_LANGUAGE || command->source_count == command->input_count);
   return command->source_count && is_plain ? compile_and_link (command) : link_objects (command);
 }

@@ -17,7 +17,8 @@ main (int argc, char **argv)
   const struct command command = parse_command (argc, argv);
   if (strcmp (lbasename (command.compiler.items[0]), "helper2tcg-cc") == 0)
     {
-      fputs ("helper2tcg-cc: error: HELPER2TCG_CC must name the real compiler, not the wrapper\n", stderr);
+      fputs ("helper2tcg-cc: error: HELPER2TCG_CC must name the real compiler, not the wrapper\n",
+             stderr);
       return EXIT_FAILURE;
     }
   if (command.mode == MODE_COMPILE)

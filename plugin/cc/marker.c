@@ -11,7 +11,8 @@
 #include <unistd.h>
 
 static const char thin_magic[] = "!<thin>\n";
-/* The runtime defines it, so an object's string table has it, and so has an archive's index, thin or not.  */
+/* The runtime defines it, so an object's string table has it, and so has an archive's index, thin
+ * or not.  */
 static const char marker[] = "h2t_marker";
 
 static bool
@@ -24,7 +25,7 @@ static bool
 is_linkable (const char *bytes, size_t size)
 {
   if (has_magic (bytes, size, ELFMAG))
-    return size >= sizeof (Elf64_Ehdr) && ((const Elf64_Ehdr *) bytes)->e_type == ET_REL;
+    return size >= sizeof (Elf64_Ehdr) && ((const Elf64_Ehdr *)bytes)->e_type == ET_REL;
   return has_magic (bytes, size, ARMAG) || has_magic (bytes, size, thin_magic);
 }
 

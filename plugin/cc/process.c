@@ -12,7 +12,10 @@
 
 #include <libiberty.h>
 
-enum { STATUS_NOT_FOUND = 127 };
+enum
+{
+  STATUS_NOT_FOUND = 127
+};
 
 static const char *volatile unfinished;
 
@@ -57,11 +60,13 @@ int
 run (struct words words, const char *error_file)
 {
   int status, cause;
-  const char *failure = pex_one (PEX_SEARCH | PEX_LAST, words.items[0], words.items, "helper2tcg-cc", NULL, error_file, &status, &cause);
+  const char *failure = pex_one (PEX_SEARCH | PEX_LAST, words.items[0], words.items,
+                                 "helper2tcg-cc", NULL, error_file, &status, &cause);
 
   if (failure)
     {
-      fprintf (stderr, "helper2tcg-cc: error: cannot run '%s': %s\n", words.items[0], cause ? xstrerror (cause) : failure);
+      fprintf (stderr, "helper2tcg-cc: error: cannot run '%s': %s\n", words.items[0],
+               cause ? xstrerror (cause) : failure);
       return STATUS_NOT_FOUND;
     }
   if (WIFSIGNALED (status))

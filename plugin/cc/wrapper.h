@@ -13,8 +13,22 @@ struct words
   size_t count;
 };
 
-enum mode { MODE_OTHER, MODE_COMPILE, MODE_LINK };
-enum role { ROLE_FLAG, ROLE_SOURCE, ROLE_OTHER_INPUT, ROLE_OUTPUT, ROLE_LANGUAGE, ROLE_SIDE_EFFECT, ROLE_LINKER_FLAG };
+enum mode
+{
+  MODE_OTHER,
+  MODE_COMPILE,
+  MODE_LINK
+};
+enum role
+{
+  ROLE_FLAG,
+  ROLE_SOURCE,
+  ROLE_OTHER_INPUT,
+  ROLE_OUTPUT,
+  ROLE_LANGUAGE,
+  ROLE_SIDE_EFFECT,
+  ROLE_LINKER_FLAG
+};
 
 struct command
 {

@@ -4,7 +4,15 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { PICTURE_WIDTH = 4096, PICTURE_HEIGHT = 3072, VIDEO_WIDTH = 640, VIDEO_HEIGHT = 360, FRAMES = 120, SOUND_SAMPLES = 44100 * 60 };
+enum
+{
+  PICTURE_WIDTH = 4096,
+  PICTURE_HEIGHT = 3072,
+  VIDEO_WIDTH = 640,
+  VIDEO_HEIGHT = 360,
+  FRAMES = 120,
+  SOUND_SAMPLES = 44100 * 60
+};
 
 static unsigned
 lattice (unsigned x, unsigned y, unsigned layer)
@@ -23,13 +31,15 @@ noise (unsigned x, unsigned y, unsigned channel)
 
   for (unsigned shift = 1; shift < 8; shift++)
     {
-      const unsigned size = 1U << shift, u = x % size, v = y % size, i = x >> shift, j = y >> shift, layer = 8 * channel + shift;
+      const unsigned size = 1U << shift, u = x % size, v = y % size, i = x >> shift, j = y >> shift,
+                     layer = 8 * channel + shift;
       const unsigned top = lattice (i, j, layer) * (size - u) + lattice (i + 1, j, layer) * u;
-      const unsigned bottom = lattice (i, j + 1, layer) * (size - u) + lattice (i + 1, j + 1, layer) * u;
+      const unsigned bottom
+          = lattice (i, j + 1, layer) * (size - u) + lattice (i + 1, j + 1, layer) * u;
       sum += ((top * (size - v) + bottom * v) >> 2 * shift) * (shift + 1);
       weights += shift + 1;
     }
-  return (int) (sum / weights);
+  return (int)(sum / weights);
 }
 
 static void
@@ -58,7 +68,8 @@ write_video (void)
 static void
 write_sound (void)
 {
-  const uint32_t format[] = { 16, 1 | 2 << 16, 44100, 4 * 44100, 4 | 16 << 16 }, data_bytes = 4 * SOUND_SAMPLES, file_bytes = data_bytes + 36;
+  const uint32_t format[] = { 16, 1 | 2 << 16, 44100, 4 * 44100, 4 | 16 << 16 },
+                 data_bytes = 4 * SOUND_SAMPLES, file_bytes = data_bytes + 36;
 
   fputs ("RIFF", stdout);
   fwrite (&file_bytes, sizeof file_bytes, 1, stdout);
@@ -68,7 +79,8 @@ write_sound (void)
   fwrite (&data_bytes, sizeof data_bytes, 1, stdout);
   for (unsigned i = 0; i < 2 * SOUND_SAMPLES; i++)
     {
-      const int16_t sample = (int16_t) ((noise (i / 2, 0, i % 2) - 128) * 200 + (int) lattice (i, 0, 0) / 8);
+      const int16_t sample
+          = (int16_t)((noise (i / 2, 0, i % 2) - 128) * 200 + (int)lattice (i, 0, 0) / 8);
       fwrite (&sample, sizeof sample, 1, stdout);
     }
 }

@@ -4,8 +4,22 @@
 
 #include <stdarg.h>
 
-enum { SYS_WRITE = 64, SYS_EXIT = 93, SYS_EXIT_GROUP = 94, SYS_TIMER_CREATE = 107, SYS_TIMER_SETTIME = 110, SYS_SCHED_YIELD = 124, SYS_RT_SIGACTION = 134 };
-enum { SA_NODEFER = 0x40000000, MAX_THREADS = 4, STACK_WORDS = 8192 };
+enum
+{
+  SYS_WRITE = 64,
+  SYS_EXIT = 93,
+  SYS_EXIT_GROUP = 94,
+  SYS_TIMER_CREATE = 107,
+  SYS_TIMER_SETTIME = 110,
+  SYS_SCHED_YIELD = 124,
+  SYS_RT_SIGACTION = 134
+};
+enum
+{
+  SA_NODEFER = 0x40000000,
+  MAX_THREADS = 4,
+  STACK_WORDS = 8192
+};
 
 struct thread
 {
@@ -28,7 +42,7 @@ exit (int status)
 static void
 put (char c)
 {
-  system_call (1, (long) &c, 1, 0, SYS_WRITE);
+  system_call (1, (long)&c, 1, 0, SYS_WRITE);
 }
 
 int
@@ -59,7 +73,8 @@ printf (const char *format, ...)
           put (*c);
       else
         {
-          const uint64_t number = longs > 1 ? va_arg (arguments, uint64_t) : va_arg (arguments, uint32_t);
+          const uint64_t number
+              = longs > 1 ? va_arg (arguments, uint64_t) : va_arg (arguments, uint32_t);
           for (int shift = longs > 1 ? 60 : 28; shift >= 0; shift -= 4)
             put ("0123456789abcdef"[number >> shift & 15]);
         }
@@ -80,7 +95,7 @@ void *
 memcpy (void *to, const void *from, size_t size)
 {
   for (size_t i = 0; i < size; i++)
-    ((char *) to)[i] = ((const char *) from)[i];
+    ((char *)to)[i] = ((const char *)from)[i];
   return to;
 }
 
@@ -88,7 +103,7 @@ void *
 memset (void *to, int byte, size_t size)
 {
   for (size_t i = 0; i < size; i++)
-    ((char *) to)[i] = (char) byte;
+    ((char *)to)[i] = (char)byte;
   return to;
 }
 
@@ -110,19 +125,20 @@ sigaction (int number, const struct sigaction *action, struct sigaction *old)
   struct sigaction unblocked = *action;
 
   unblocked.sa_flags |= SA_NODEFER;
-  return (int) system_call (number, (long) &unblocked, (long) old, sizeof (sigset_t), SYS_RT_SIGACTION);
+  return (int)system_call (number, (long)&unblocked, (long)old, sizeof (sigset_t),
+                           SYS_RT_SIGACTION);
 }
 
 int
 timer_create (int clock, struct sigevent *event, timer_t *timer)
 {
-  return (int) system_call (clock, (long) event, (long) timer, 0, SYS_TIMER_CREATE);
+  return (int)system_call (clock, (long)event, (long)timer, 0, SYS_TIMER_CREATE);
 }
 
 int
 timer_settime (timer_t timer, int flags, const struct itimerspec *value, struct itimerspec *old)
 {
-  return (int) system_call (timer, flags, (long) value, (long) old, SYS_TIMER_SETTIME);
+  return (int)system_call (timer, flags, (long)value, (long)old, SYS_TIMER_SETTIME);
 }
 
 static void
@@ -139,7 +155,7 @@ pthread_create (pthread_t *thread, const void *attributes, void *(*work) (void *
   static struct thread threads[MAX_THREADS];
   static unsigned count;
 
-  (void) attributes;
+  (void)attributes;
   *thread = &threads[count++ % MAX_THREADS];
   (*thread)->work = work;
   (*thread)->argument = argument;
@@ -150,7 +166,7 @@ pthread_create (pthread_t *thread, const void *attributes, void *(*work) (void *
 int
 pthread_join (pthread_t thread, void **result)
 {
-  (void) result;
+  (void)result;
   while (!thread->is_done)
     system_call (0, 0, 0, 0, SYS_SCHED_YIELD);
   return 0;
@@ -177,11 +193,14 @@ divide_signed (int64_t a, int64_t b, bool wants_remainder)
 {
   const uint64_t result = divide (a < 0 ? -a : a, b < 0 ? -b : b, wants_remainder);
 
-  return (int64_t) ((a < 0) != (b < 0 && !wants_remainder) ? -result : result);
+  return (int64_t)((a < 0) != (b < 0 && !wants_remainder) ? -result : result);
 }
 
-#define DEFINE_DIVISION(TYPE, NAME, HOW, WANTS_REMAINDER) \
-  TYPE __hexagon_##NAME (TYPE a, TYPE b) { return (TYPE) HOW (a, b, WANTS_REMAINDER); }
+#define DEFINE_DIVISION(TYPE, NAME, HOW, WANTS_REMAINDER)                                          \
+  TYPE __hexagon_##NAME (TYPE a, TYPE b)                                                           \
+  {                                                                                                \
+    return (TYPE)HOW (a, b, WANTS_REMAINDER);                                                      \
+  }
 
 DEFINE_DIVISION (uint32_t, udivsi3, divide, false)
 DEFINE_DIVISION (uint32_t, umodsi3, divide, true)
@@ -190,4 +209,5 @@ DEFINE_DIVISION (int32_t, modsi3, divide_signed, true)
 DEFINE_DIVISION (uint64_t, udivdi3, divide, false)
 DEFINE_DIVISION (int64_t, divdi3, divide_signed, false)
 
-void __hexagon_memcpy_likely_aligned_min32bytes_mult8bytes (void *, const void *, size_t) __attribute__ ((alias ("memcpy")));
+void __hexagon_memcpy_likely_aligned_min32bytes_mult8bytes (void *, const void *, size_t)
+    __attribute__ ((alias ("memcpy")));

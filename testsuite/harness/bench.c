@@ -25,7 +25,8 @@ static void gen_accumulate(TCGTemp *sum, TCGTemp *result)
 /* The first two pointers change places, so each call reads what the last one wrote. */
 static void swap_operands(const Helper *helper, Call *call)
 {
-    const char *signature = helper->emitter->signature, *first = strchr(signature, 'p'), *second = first ? strchr(first + 1, 'p') : NULL;
+    const char *signature = helper->emitter->signature, *first = strchr(signature, 'p'),
+               *second = first ? strchr(first + 1, 'p') : NULL;
 
     if (second) {
         const struct Slot kept = call->slots[first - signature];
@@ -35,7 +36,8 @@ static void swap_operands(const Helper *helper, Call *call)
     }
 }
 
-/* Each result is added to the first run-time argument.  Returns NULL if a site is not inlined as asked. */
+/* Each result is added to the first run-time argument.  Returns NULL if a site is not inlined as
+ * asked. */
 static const void *build_chain(const Helper *helper, Call call, bool may_inline, bool swaps)
 {
     const char *signature = helper->emitter->signature;
@@ -89,7 +91,10 @@ static double time_chain(const void *code, const CPUArchState *state)
 
     const Ending ending = run_block(code, &detail);
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &end);
-    return ending != RETURNED ? -1 : ((double)(end.tv_sec - start.tv_sec) * 1e9 + (double)(end.tv_nsec - start.tv_nsec)) / (double)(turns * CHAIN);
+    return ending != RETURNED ? -1
+                              : ((double)(end.tv_sec - start.tv_sec) * 1e9 +
+                                 (double)(end.tv_nsec - start.tv_nsec)) /
+                                    (double)(turns * CHAIN);
 }
 
 static int compare_doubles(const void *a, const void *b)
@@ -128,7 +133,8 @@ static int bench_helper(Helper *helper)
     const H2TSite site = h2t_site;
     const H2TEstimate estimate = site.estimate;
     const bool is_default = h2t_is_faster(&site);
-    const void *ours = build_chain(helper, call, true, true), *stock = build_chain(helper, call, false, ours != NULL);
+    const void *ours = build_chain(helper, call, true, true),
+               *stock = build_chain(helper, call, false, ours != NULL);
     ours = ours ? ours : build_chain(helper, call, true, false);
 
     for (int round = 0; ours && round < ROUNDS; round++) {
@@ -151,8 +157,10 @@ static int bench_helper(Helper *helper)
         ratios[round] = called[round] / inlined[round];
     }
     if (ours) {
-        printf("%s\t%s\t%s\t%.2f\t%.2f\t%.2f\t%d\t%d\t%d\t%" PRId64 "\t%d\t%d\t%d\n", helper->emitter->name, strchr(helper->emitter->signature, 'p') ? "vector" : "scalar",
-               is_default ? "inlined" : "call", median(ratios), median(called), median(inlined), estimate.scalar_cost, estimate.delay, estimate.vector_cost, site.vector_work,
+        printf("%s\t%s\t%s\t%.2f\t%.2f\t%.2f\t%d\t%d\t%d\t%" PRId64 "\t%d\t%d\t%d\n",
+               helper->emitter->name, strchr(helper->emitter->signature, 'p') ? "vector" : "scalar",
+               is_default ? "inlined" : "call", median(ratios), median(called), median(inlined),
+               estimate.scalar_cost, estimate.delay, estimate.vector_cost, site.vector_work,
                helper->info->flags, site.writes_globals, estimate.is_slow_in_c);
     }
     return 0;
@@ -160,7 +168,8 @@ static int bench_helper(Helper *helper)
 
 int bench_all(void)
 {
-    puts("helper\tkind\tdefault\tratio\tcall_ns\tinline_ns\tscalar_cost\tdelay\tvector_cost\tvector_work\tflags\twrites_globals\tslow_in_c");
+    puts("helper\tkind\tdefault\tratio\tcall_ns\tinline_ns\tscalar_cost\tdelay\tvector_"
+         "cost\tvector_work\tflags\twrites_globals\tslow_in_c");
     for (guint i = 0; i < helpers->len; i++) {
         isolated(bench_helper, helpers->pdata[i]);
     }

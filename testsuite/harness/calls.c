@@ -18,7 +18,8 @@ static int64_t operand_area(void)
 {
     int64_t start = 0;
 
-    while (start + 2 * OPERAND_BYTES * OPERAND_COUNT < (int64_t)sizeof(CPUArchState) && h2t_touches_global(start, (intptr_t)OPERAND_BYTES * OPERAND_COUNT)) {
+    while (start + 2 * OPERAND_BYTES * OPERAND_COUNT < (int64_t)sizeof(CPUArchState) &&
+           h2t_touches_global(start, (intptr_t)OPERAND_BYTES * OPERAND_COUNT)) {
         start += 16;
     }
     return start;
@@ -29,22 +30,30 @@ static int64_t likely_constant(void)
     const unsigned size = 8U << random_below(4), most = size == 64 ? size : size << random_below(2);
 
     switch (random_below(6)) {
-    case 0: case 1: return simd_desc(size, most, random_below(2) ? 0 : (int)random_below(16));
-    case 2: return random_below(4);
-    case 3: return random_below(32);
-    case 4: return random_below(256);
-    default: return (int64_t)random_number();
+    case 0:
+    case 1:
+        return simd_desc(size, most, random_below(2) ? 0 : (int)random_below(16));
+    case 2:
+        return random_below(4);
+    case 3:
+        return random_below(32);
+    case 4:
+        return random_below(256);
+    default:
+        return (int64_t)random_number();
     }
 }
 
 static void overlap_operands(const Helper *helper, Call *call)
 {
     const char *signature = helper->emitter->signature;
-    const int one = (int)random_below(helper->slot_count), other = (int)random_below(helper->slot_count);
+    const int one = (int)random_below(helper->slot_count),
+              other = (int)random_below(helper->slot_count);
     const bool is_partial = options.own_state && random_below(3) == 0;
 
     /* Register numbers overlap by being equal, which a front end shows by itself. */
-    if (signature[one] != signature[other] || !strchr(helper->seen_count ? "p" : "psu", signature[one])) {
+    if (signature[one] != signature[other] ||
+        !strchr(helper->seen_count ? "p" : "psu", signature[one])) {
         return;
     }
     call->slots[one].number = call->slots[other].number;
@@ -58,12 +67,12 @@ void choose_call(const Helper *helper, Call *call, unsigned attempt)
     const char *signature = helper->emitter->signature;
     const int64_t area = operand_area() + (options.own_state ? 16 * random_below(16) : 0);
 
-    *call = helper->seen_count ? helper->seen[attempt % helper->seen_count] : (Call){ 0 };
+    *call = helper->seen_count ? helper->seen[attempt % helper->seen_count] : (Call){0};
     for (int i = 1; !helper->seen_count && i < helper->slot_count; i++) {
         if (signature[i] == 'p') {
             call->slots[i].number = area + (int64_t)OPERAND_BYTES * (i % (OPERAND_COUNT - 1));
         } else if (strchr("sul", signature[i])) {
-            call->slots[i] = (struct Slot){ PASS_CONSTANT, likely_constant() };
+            call->slots[i] = (struct Slot){PASS_CONSTANT, likely_constant()};
         }
     }
     for (unsigned n = attempt ? random_below(2 * helper->slot_count) : 0; n > 0; n--) {
@@ -71,7 +80,8 @@ void choose_call(const Helper *helper, Call *call, unsigned attempt)
     }
 }
 
-void gen_arguments(const Helper *helper, const Call *call, TCGTemp **temps, const uint64_t inputs[][2])
+void gen_arguments(const Helper *helper, const Call *call, TCGTemp **temps,
+                   const uint64_t inputs[][2])
 {
     for (int n = 1; n <= helper->slot_count; n++) {
         const int i = n % helper->slot_count;
@@ -88,7 +98,8 @@ void gen_arguments(const Helper *helper, const Call *call, TCGTemp **temps, cons
             temps[i] = new_temp(h2t_type_of_letter(letter));
             gen_load(temps[i], &slot->number);
         } else if (slot->how != PASS_TEMP) {
-            temps[i] = slot->how == PASS_GLOBAL ? &tcg_ctx->temps[slot->number] : temps[slot->number];
+            temps[i] =
+                slot->how == PASS_GLOBAL ? &tcg_ctx->temps[slot->number] : temps[slot->number];
         } else {
             temps[i] = new_temp(h2t_type_of_letter(letter));
             gen_load(temps[i], inputs[i]);
@@ -105,10 +116,11 @@ H2TOutcome probe_call(const Helper *helper, const Call *call, GArray *globals)
     begin_block();
     gen_arguments(helper, call, temps, inputs);
     gen_call(helper, temps, true);
-    QTAILQ_FOREACH(op, &tcg_ctx->ops, link) {
+    QTAILQ_FOREACH (op, &tcg_ctx->ops, link) {
         const TCGOpDef *def = &tcg_op_defs[op->opc];
 
-        for (int i = 0; globals && op->opc != INDEX_op_call && i < def->nb_oargs + def->nb_iargs; i++) {
+        for (int i = 0; globals && op->opc != INDEX_op_call && i < def->nb_oargs + def->nb_iargs;
+             i++) {
             const int index = (int)temp_idx(arg_temp(op->args[i]));
 
             if (is_plain_global(index)) {
@@ -123,9 +135,12 @@ H2TOutcome probe_call(const Helper *helper, const Call *call, GArray *globals)
 static int choose_global(const GArray *used, TCGType type)
 {
     for (int attempt = 0; attempt < 16; attempt++) {
-        const int index = used->len && random_below(4) ? g_array_index(used, int, random_below(used->len)) : (int)random_below(tcg_ctx->nb_globals);
+        const int index = used->len && random_below(4)
+                              ? g_array_index(used, int, random_below(used->len))
+                              : (int)random_below(tcg_ctx->nb_globals);
 
-        if (is_plain_global(index) && (type == TCG_TYPE_COUNT || tcg_ctx->temps[index].type == type)) {
+        if (is_plain_global(index) &&
+            (type == TCG_TYPE_COUNT || tcg_ctx->temps[index].type == type)) {
             return index;
         }
     }
@@ -152,16 +167,18 @@ void vary_call(const Helper *helper, Call *call, const GArray *globals)
         const int global = choose_global(globals, h2t_type_of_letter(signature[i]));
         const unsigned choice = random_below(5);
 
-        *slot = (struct Slot){ PASS_TEMP, 0 };
+        *slot = (struct Slot){PASS_TEMP, 0};
         if (choice == 0 && i && signature[i] != 'q') {
-            *slot = (struct Slot){ PASS_CONSTANT, (int64_t)random_number() };
+            *slot = (struct Slot){PASS_CONSTANT, (int64_t)random_number()};
         } else if (choice == 1 && global) {
-            *slot = (struct Slot){ PASS_GLOBAL, global };
-        } else if ((choice == 2 || (choice == 0 && !i)) && other < n && signature[other] == signature[i]) {
-            const int first = call->slots[other].how == PASS_SAME_AS ? (int)call->slots[other].number : other;
+            *slot = (struct Slot){PASS_GLOBAL, global};
+        } else if ((choice == 2 || (choice == 0 && !i)) && other < n &&
+                   signature[other] == signature[i]) {
+            const int first =
+                call->slots[other].how == PASS_SAME_AS ? (int)call->slots[other].number : other;
 
             if (i || call->slots[first].how != PASS_CONSTANT) {
-                *slot = (struct Slot){ PASS_SAME_AS, first };
+                *slot = (struct Slot){PASS_SAME_AS, first};
             }
         }
     }
@@ -181,7 +198,8 @@ char *describe_call(const Helper *helper, const Call *call)
         g_string_append(text, i == 0 ? "" : i == 1 ? " = (" : ", ");
         if (letter == 'v' || letter == 'e') {
             g_string_append(text, letter == 'e' ? "env" : "void");
-        } else if (letter == 'p' || slot->how == PASS_CONSTANT || slot->how == PASS_CONSTANT_IN_TEMP) {
+        } else if (letter == 'p' || slot->how == PASS_CONSTANT ||
+                   slot->how == PASS_CONSTANT_IN_TEMP) {
             g_string_append_printf(text, "%s%#" PRIx64, letter == 'p' ? "env+" : "", slot->number);
         } else if (slot->how == PASS_GLOBAL) {
             g_string_append(text, tcg_ctx->temps[slot->number].name);

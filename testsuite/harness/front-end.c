@@ -13,7 +13,8 @@ typedef struct Encoding {
 static Encoding current;
 static GArray *corpus;
 
-/* The last byte says whether to set the low bit of the PC, which selects another instruction set on some targets. */
+/* The last byte says whether to set the low bit of the PC, which selects another instruction set on
+ * some targets. */
 static void translate(const void *generate_code)
 {
     static TranslationBlock tb;
@@ -22,14 +23,15 @@ static void translate(const void *generate_code)
 
     memcpy(code, current.bytes, INSN_BYTES);
     cpu_set_pc(the_cpu, CODE_START + (current.bytes[INSN_BYTES - 1] == UINT8_MAX));
-    tb = (TranslationBlock){ .cflags = 1 | CF_NO_GOTO_TB };
+    tb = (TranslationBlock){.cflags = 1 | CF_NO_GOTO_TB};
     tb.pc = read_block_state(the_cpu, &tb);
     tb_set_page_addr0(&tb, tb.pc);
     tb_set_page_addr1(&tb, -1);
     tcg_ctx->gen_tb = &tb;
     tcg_func_start(tcg_ctx);
     if (sigsetjmp(tcg_ctx->jmp_trans, 0) == 0) {
-        the_cpu->cc->tcg_ops->translate_code(the_cpu, &tb, &max_insns, tb.pc, code + (tb.pc - CODE_START));
+        the_cpu->cc->tcg_ops->translate_code(the_cpu, &tb, &max_insns, tb.pc,
+                                             code + (tb.pc - CODE_START));
         if (generate_code) {
             tb.tc.ptr = tcg_splitwx_to_rx(tcg_ctx->code_gen_ptr);
             tcg_gen_code(tcg_ctx, &tb, tb.pc);
@@ -40,7 +42,7 @@ static void translate(const void *generate_code)
 static void note_site(const H2TSite *site)
 {
     Helper *helper = helper_for(site->emitter);
-    Call call = { 0 };
+    Call call = {0};
 
     if (helper->sites++ < 2 || (site->outcome == H2T_INLINED && helper->accepted == 0)) {
         g_array_append_val(corpus, current);
@@ -53,16 +55,18 @@ static void note_site(const H2TSite *site)
         if (site->emitter->signature[i] == 'p') {
             call.slots[i].number = site->args[i].number;
         } else if (site->temps[i]->kind == TEMP_CONST) {
-            call.slots[i] = (struct Slot){ PASS_CONSTANT, site->temps[i]->val };
+            call.slots[i] = (struct Slot){PASS_CONSTANT, site->temps[i]->val};
         }
-        helper->is_always_constant[i] = call.slots[i].how == PASS_CONSTANT && (helper->is_always_constant[i] || !helper->accepted);
+        helper->is_always_constant[i] = call.slots[i].how == PASS_CONSTANT &&
+                                        (helper->is_always_constant[i] || !helper->accepted);
     }
     if (helper->accepted++ == 0) {
         memcpy(helper->encoding, current.bytes, INSN_BYTES);
     }
 
     /* Each accepted site has the same chance to be kept. */
-    const unsigned place = helper->seen_count < MAX_SEEN ? helper->seen_count++ : random_below(helper->accepted);
+    const unsigned place =
+        helper->seen_count < MAX_SEEN ? helper->seen_count++ : random_below(helper->accepted);
     if (place < MAX_SEEN) {
         helper->seen[place] = call;
     }
@@ -94,7 +98,8 @@ void explore_front_end(void)
 {
     g_autofree CPUArchState *reset = g_memdup2(cpu_env(the_cpu), sizeof(CPUArchState));
     const H2TSettings settings = h2t_settings;
-    const int messages = dup(STDERR_FILENO), output = dup(STDOUT_FILENO), nowhere = open("/dev/null", O_WRONLY);
+    const int messages = dup(STDERR_FILENO), output = dup(STDOUT_FILENO),
+              nowhere = open("/dev/null", O_WRONLY);
     uint64_t detail;
 
     /* Front ends complain of, and even assert on, encodings that no assembler makes. */
@@ -120,7 +125,8 @@ void explore_front_end(void)
     close(nowhere);
 }
 
-/* Reads lines of NAME and a hexadecimal encoding; prints the ops and calls left after TCG's optimiser. */
+/* Reads lines of NAME and a hexadecimal encoding; prints the ops and calls left after TCG's
+ * optimiser. */
 int count_ops(void)
 {
     char name[128], hex[2 * INSN_BYTES + 1];
@@ -131,12 +137,13 @@ int count_ops(void)
         TCGOp *op;
 
         for (size_t i = 0; i < INSN_BYTES; i++) {
-            current.bytes[i] = g_ascii_xdigit_value(hex[2 * i]) << 4 | g_ascii_xdigit_value(hex[2 * i + 1]);
+            current.bytes[i] =
+                g_ascii_xdigit_value(hex[2 * i]) << 4 | g_ascii_xdigit_value(hex[2 * i + 1]);
         }
         if (guarded(translate, name, &detail) != RETURNED) {
             continue;
         }
-        QTAILQ_FOREACH(op, &tcg_ctx->ops, link) {
+        QTAILQ_FOREACH (op, &tcg_ctx->ops, link) {
             ops++;
             calls += op->opc == INDEX_op_call;
         }

@@ -12,7 +12,13 @@ enum { MAX_SLOTS = 1 + H2T_MAX_ARGS, MAX_DIRTY = 4, MAX_SEEN = 24, INSN_BYTES = 
 /* Whole pages, on every target. */
 enum { WINDOW_START = 0x10000, WINDOW_BYTES = 0x10000, CODE_START = 0x40000 };
 
-typedef enum Passing { PASS_TEMP, PASS_CONSTANT, PASS_CONSTANT_IN_TEMP, PASS_GLOBAL, PASS_SAME_AS } Passing;
+typedef enum Passing {
+    PASS_TEMP,
+    PASS_CONSTANT,
+    PASS_CONSTANT_IN_TEMP,
+    PASS_GLOBAL,
+    PASS_SAME_AS
+} Passing;
 
 /* The shape of a call.  Slot 0 is the result. */
 typedef struct Call {
@@ -81,11 +87,13 @@ void gen_store(TCGTemp *from, void *to);
 /* calls.c */
 bool is_plain_global(int index);
 void choose_call(const Helper *helper, Call *call, unsigned attempt);
-/* The outcome for @call, with no code generated.  If it is inlined, notes the globals that it uses. */
+/* The outcome for @call, with no code generated.  If it is inlined, notes the globals that it uses.
+ */
 H2TOutcome probe_call(const Helper *helper, const Call *call, GArray *globals);
 void vary_call(const Helper *helper, Call *call, const GArray *globals);
 /* Temporaries are loaded from @inputs. */
-void gen_arguments(const Helper *helper, const Call *call, TCGTemp **temps, const uint64_t inputs[][2]);
+void gen_arguments(const Helper *helper, const Call *call, TCGTemp **temps,
+                   const uint64_t inputs[][2]);
 char *describe_call(const Helper *helper, const Call *call);
 void keep_booleans_valid(const Helper *helper);
 

@@ -3,7 +3,8 @@
 #include "harness.h"
 #include "qemu-interfaces.h"
 
-/* A stray guest address on either side of the window must fault, not reach our own memory; no edge value is just past this. */
+/* A stray guest address on either side of the window must fault, not reach our own memory; no edge
+ * value is just past this. */
 #define GUARD_BYTES 0x135790000000ULL
 
 static sigjmp_buf on_signal;
@@ -11,7 +12,14 @@ static volatile bool is_guarded;
 static void *volatile fault_address;
 
 #define REAL_CALL(N) typeof(tcg_gen_call##N) __real_tcg_gen_call##N
-REAL_CALL(0); REAL_CALL(1); REAL_CALL(2); REAL_CALL(3); REAL_CALL(4); REAL_CALL(5); REAL_CALL(6); REAL_CALL(7);
+REAL_CALL(0);
+REAL_CALL(1);
+REAL_CALL(2);
+REAL_CALL(3);
+REAL_CALL(4);
+REAL_CALL(5);
+REAL_CALL(6);
+REAL_CALL(7);
 
 static void handle_signal(int number, siginfo_t *info, void *context)
 {
@@ -26,9 +34,11 @@ static void handle_signal(int number, siginfo_t *info, void *context)
 
 static void map_guest_memory(void)
 {
-    uint8_t *space = mmap(NULL, 2 * GUARD_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    uint8_t *space =
+        mmap(NULL, 2 * GUARD_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
 
-    if (space == MAP_FAILED || mprotect(space + GUARD_BYTES + WINDOW_START, WINDOW_BYTES, PROT_READ | PROT_WRITE) ||
+    if (space == MAP_FAILED ||
+        mprotect(space + GUARD_BYTES + WINDOW_START, WINDOW_BYTES, PROT_READ | PROT_WRITE) ||
         mprotect(space + GUARD_BYTES + CODE_START, CODE_START, PROT_READ | PROT_WRITE)) {
         perror("harness: guest memory");
         exit(EXIT_FAILURE);
@@ -40,8 +50,9 @@ static void map_guest_memory(void)
 
 void start_jit(void)
 {
-    static const int signals[] = { SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGTRAP };
-    const struct sigaction action = { .sa_sigaction = handle_signal, .sa_flags = SA_SIGINFO | SA_NODEFER };
+    static const int signals[] = {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGTRAP};
+    const struct sigaction action = {.sa_sigaction = handle_signal,
+                                     .sa_flags = SA_SIGINFO | SA_NODEFER};
 
     map_guest_memory();
     if (test_globals) {
@@ -68,7 +79,7 @@ void begin_block(void)
 {
     static TranslationBlock tb;
 
-    tb = (TranslationBlock){ .icount = 1 };
+    tb = (TranslationBlock){.icount = 1};
     tcg_ctx->gen_tb = &tb;
     tcg_func_start(tcg_ctx);
     gen_insn_start();
@@ -83,7 +94,8 @@ const void *end_block(void)
     tb->tc.ptr = tcg_splitwx_to_rx(tcg_ctx->code_gen_ptr);
 
     /* QEMU would abort here, since the block is one instruction. */
-    const int size = sigsetjmp(tcg_ctx->jmp_trans, 0) ? -1 : tcg_gen_code(tcg_ctx, tcg_ctx->gen_tb, 0);
+    const int size =
+        sigsetjmp(tcg_ctx->jmp_trans, 0) ? -1 : tcg_gen_code(tcg_ctx, tcg_ctx->gen_tb, 0);
     if (size < 0) {
         fputs("harness: one instruction overflowed its block\n", stdout);
         fflush(stdout);
@@ -126,7 +138,11 @@ Ending run_block(const void *code, uint64_t *detail)
 
 void gen_call(const Helper *helper, TCGTemp *const *t, bool may_inline)
 {
-#define CALL(N, ...) case N: (may_inline ? tcg_gen_call##N : __real_tcg_gen_call##N)(helper->emitter->helper, helper->info, __VA_ARGS__); break
+#define CALL(N, ...)                                                                               \
+    case N:                                                                                        \
+        (may_inline ? tcg_gen_call##N : __real_tcg_gen_call##N)(helper->emitter->helper,           \
+                                                                helper->info, __VA_ARGS__);        \
+        break
     switch (helper->slot_count - 1) {
         CALL(0, t[0]);
         CALL(1, t[0], t[1]);
@@ -144,12 +160,15 @@ void gen_call(const Helper *helper, TCGTemp *const *t, bool may_inline)
 
 TCGTemp *new_temp(TCGType type)
 {
-    return type == TCG_TYPE_I32 ? tcgv_i32_temp(tcg_temp_new_i32()) : type == TCG_TYPE_I64 ? tcgv_i64_temp(tcg_temp_new_i64()) : tcgv_i128_temp(tcg_temp_new_i128());
+    return type == TCG_TYPE_I32   ? tcgv_i32_temp(tcg_temp_new_i32())
+           : type == TCG_TYPE_I64 ? tcgv_i64_temp(tcg_temp_new_i64())
+                                  : tcgv_i128_temp(tcg_temp_new_i128());
 }
 
 TCGTemp *new_constant(TCGType type, int64_t number)
 {
-    return type == TCG_TYPE_I32 ? tcgv_i32_temp(tcg_constant_i32((int32_t)number)) : tcgv_i64_temp(tcg_constant_i64(number));
+    return type == TCG_TYPE_I32 ? tcgv_i32_temp(tcg_constant_i32((int32_t)number))
+                                : tcgv_i64_temp(tcg_constant_i64(number));
 }
 
 /* As gvec makes them. */

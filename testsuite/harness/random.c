@@ -3,7 +3,15 @@
 #include "harness.h"
 
 enum { POOL_BYTES = 1 << 18 };
-typedef enum Flavour { UNIFORM, EDGE_BYTES, EDGE_HALVES, EDGE_WORDS, EDGE_DOUBLES, SPARSE, FLAVOURS } Flavour;
+typedef enum Flavour {
+    UNIFORM,
+    EDGE_BYTES,
+    EDGE_HALVES,
+    EDGE_WORDS,
+    EDGE_DOUBLES,
+    SPARSE,
+    FLAVOURS
+} Flavour;
 
 static GRand *generator;
 static uint8_t pools[FLAVOURS][POOL_BYTES];
@@ -23,26 +31,41 @@ unsigned random_below(unsigned limit)
 static uint64_t random_edge(unsigned bits)
 {
     switch (random_below(8)) {
-    case 0: return random_below(3) - 1ULL;
-    case 1: return (1ULL << (bits - 1)) + random_below(3) - 1;
-    case 2: return (1ULL << random_below(bits)) + random_below(3) - 1;
-    case 3: return -(1ULL << random_below(bits)) + random_below(3) - 1;
-    case 4: return random_below(2 * bits + 5) - (bits + 2ULL);
-    case 5: return (int64_t)random_bits() >> (64 - bits + random_below(bits));
-    case 6: return bits >= 32 ? WINDOW_START + (random_below(4) ? random_below(WINDOW_BYTES) : WINDOW_BYTES - random_below(16)) : 0;
-    default: return random_bits();
+    case 0:
+        return random_below(3) - 1ULL;
+    case 1:
+        return (1ULL << (bits - 1)) + random_below(3) - 1;
+    case 2:
+        return (1ULL << random_below(bits)) + random_below(3) - 1;
+    case 3:
+        return -(1ULL << random_below(bits)) + random_below(3) - 1;
+    case 4:
+        return random_below(2 * bits + 5) - (bits + 2ULL);
+    case 5:
+        return (int64_t)random_bits() >> (64 - bits + random_below(bits));
+    case 6:
+        return bits >= 32 ? WINDOW_START + (random_below(4) ? random_below(WINDOW_BYTES)
+                                                            : WINDOW_BYTES - random_below(16))
+                          : 0;
+    default:
+        return random_bits();
     }
 }
 
 static void fill_pools(void)
 {
     for (Flavour flavour = 0; flavour < FLAVOURS; flavour++) {
-        const int size = flavour == UNIFORM ? 8 : flavour == SPARSE ? 4 : 1 << (flavour - EDGE_BYTES);
+        const int size = flavour == UNIFORM  ? 8
+                         : flavour == SPARSE ? 4
+                                             : 1 << (flavour - EDGE_BYTES);
 
         for (int at = 0; at < POOL_BYTES; at += size) {
             const bool is_zero = flavour == SPARSE && random_below(8);
 
-            stn_he_p(&pools[flavour][at], size, flavour == UNIFORM ? random_bits() : is_zero ? 0 : random_edge(8 * size));
+            stn_he_p(&pools[flavour][at], size,
+                     flavour == UNIFORM ? random_bits()
+                     : is_zero          ? 0
+                                        : random_edge(8 * size));
         }
     }
 }

@@ -1,4 +1,5 @@
-/* Compare each helper with its inline code: the result, the arguments, the whole CPU state and guest memory. */
+/* Compare each helper with its inline code: the result, the arguments, the whole CPU state and
+ * guest memory. */
 #include "qemu/osdep.h"
 #include "harness.h"
 #include "qemu-interfaces.h"
@@ -19,8 +20,9 @@ static bool mark_call(const Helper *helper)
 {
     TCGOp *op;
 
-    QTAILQ_FOREACH(op, &tcg_ctx->ops, link) {
-        if (op->opc == INDEX_op_call && op->args[TCGOP_CALLO(op) + TCGOP_CALLI(op)] == (uintptr_t)helper->emitter->helper) {
+    QTAILQ_FOREACH (op, &tcg_ctx->ops, link) {
+        if (op->opc == INDEX_op_call &&
+            op->args[TCGOP_CALLO(op) + TCGOP_CALLI(op)] == (uintptr_t)helper->emitter->helper) {
             tcg_ctx->emit_before_op = op;
             gen_store(new_constant(TCG_TYPE_I64, 1), &outputs.went_cold);
             if (helper->avoids_cold_path) {
@@ -38,7 +40,8 @@ static bool mark_call(const Helper *helper)
  * keeps it there only if it is written again later.  The bystander is an EBB
  * temporary that must outlive the call.
  */
-static const void *build_block(const Helper *helper, const Call *call, bool may_inline, bool *has_call)
+static const void *build_block(const Helper *helper, const Call *call, bool may_inline,
+                               bool *has_call)
 {
     TCGTemp *temps[MAX_SLOTS];
 
@@ -97,9 +100,16 @@ static void choose_inputs(const Helper *helper)
 
 static void report_difference(const Helper *helper, const Call *call)
 {
-    static const struct { const char *name; size_t offset; } parts[] = {
-        { "the result and arguments", 0 }, { "the dirty globals", offsetof(Observed, dirty) }, { "the caller's temporary", offsetof(Observed, bystander) },
-        { "how it ended", offsetof(Observed, ending) }, { "the CPU state", offsetof(Observed, state) }, { "guest memory", offsetof(Observed, memory) },
+    static const struct {
+        const char *name;
+        size_t offset;
+    } parts[] = {
+        {"the result and arguments", 0},
+        {"the dirty globals", offsetof(Observed, dirty)},
+        {"the caller's temporary", offsetof(Observed, bystander)},
+        {"how it ended", offsetof(Observed, ending)},
+        {"the CPU state", offsetof(Observed, state)},
+        {"guest memory", offsetof(Observed, memory)},
     };
     g_autofree char *shape = describe_call(helper, call);
     size_t at = 0, part = ARRAY_SIZE(parts) - 1;
@@ -111,8 +121,10 @@ static void report_difference(const Helper *helper, const Call *call)
     while (parts[part].offset > at) {
         part--;
     }
-    printf("%s: WRONG: difference in %s at byte %zu: %016" PRIx64 " from the helper, %016" PRIx64 " inline\n    call: %s with", helper->emitter->name, parts[part].name,
-           at - parts[part].offset, ldq_he_p((uint8_t *)&expected + at), ldq_he_p((uint8_t *)&actual + at), shape);
+    printf("%s: WRONG: difference in %s at byte %zu: %016" PRIx64 " from the helper, %016" PRIx64
+           " inline\n    call: %s with",
+           helper->emitter->name, parts[part].name, at - parts[part].offset,
+           ldq_he_p((uint8_t *)&expected + at), ldq_he_p((uint8_t *)&actual + at), shape);
     for (int i = 1; i < helper->slot_count; i++) {
         printf(" t%d=%#" PRIx64, i, before.slots[i][0]);
     }
@@ -120,7 +132,8 @@ static void report_difference(const Helper *helper, const Call *call)
 }
 
 /* False on a mismatch. */
-static bool run_trial(const Helper *helper, const void *called, const void *inlined, unsigned *exercised)
+static bool run_trial(const Helper *helper, const void *called, const void *inlined,
+                      unsigned *exercised)
 {
     choose_inputs(helper);
     observe(inlined, &actual);
@@ -134,8 +147,10 @@ static bool run_trial(const Helper *helper, const void *called, const void *inli
     expected.went_cold = actual.went_cold;
     *exercised += !actual.went_cold && actual.ending == RETURNED;
 
-    /* Such a helper leaves dirty globals unsaved when it raises an exception; the branch to it saves them. */
-    if (expected.ending != RETURNED && actual.went_cold && (helper->info->flags & TCG_CALL_NO_READ_GLOBALS)) {
+    /* Such a helper leaves dirty globals unsaved when it raises an exception; the branch to it
+     * saves them. */
+    if (expected.ending != RETURNED && actual.went_cold &&
+        (helper->info->flags & TCG_CALL_NO_READ_GLOBALS)) {
         memcpy(actual.state, expected.state, sizeof(actual.state));
     }
     return memcmp(&expected, &actual, offsetof(Observed, memory) + memory_bytes) == 0;
@@ -150,7 +165,8 @@ static int verify_helper(Helper *helper)
 
     alarm(MAX_SECONDS);
     seed_random(helper->emitter->name);
-    for (int attempt = 0, shapes = 0; shapes < options.shapes && attempt < ATTEMPTS_PER_SHAPE * options.shapes; attempt++) {
+    for (int attempt = 0, shapes = 0;
+         shapes < options.shapes && attempt < ATTEMPTS_PER_SHAPE * options.shapes; attempt++) {
         g_autoptr(GArray) globals = g_array_new(false, false, sizeof(int));
         Call call;
 
@@ -163,7 +179,8 @@ static int verify_helper(Helper *helper)
             vary_call(helper, &call, globals);
         }
 
-        const void *called = build_block(helper, &call, false, &has_call), *inlined = build_block(helper, &call, true, &has_call);
+        const void *called = build_block(helper, &call, false, &has_call),
+                   *inlined = build_block(helper, &call, true, &has_call);
         memory_bytes = has_call || h2t_site.accesses_guest ? WINDOW_BYTES : 0;
         needs_no_call |= shapes == 1 && !has_call;
         for (int trial = 0; trial < options.trials; trial++) {
@@ -174,18 +191,21 @@ static int verify_helper(Helper *helper)
         }
     }
     if (!exercised) {
-        printf("%s: not exercised: %s\n", helper->emitter->name, decline == H2T_INLINED ? "no input took the inline path" : h2t_outcome_text(decline));
+        printf("%s: not exercised: %s\n", helper->emitter->name,
+               decline == H2T_INLINED ? "no input took the inline path"
+                                      : h2t_outcome_text(decline));
         return NOT_EXERCISED;
     }
     if (options.verbose) {
-        printf("%s: right, %s\n", helper->emitter->name, needs_no_call ? "no call left" : "with a call on the cold path");
+        printf("%s: right, %s\n", helper->emitter->name,
+               needs_no_call ? "no call left" : "with a call on the cold path");
     }
     return needs_no_call ? NO_CALL_LEFT : CALL_ON_COLD_PATH;
 }
 
 int verify_all(void)
 {
-    unsigned counts[VERDICTS] = { 0 };
+    unsigned counts[VERDICTS] = {0};
 
     h2t_settings.force = true;
     for (guint i = 0; i < helpers->len; i++) {
@@ -198,15 +218,18 @@ int verify_all(void)
             verdict = isolated(verify_helper, helper);
         }
         if (verdict < 0 || verdict >= VERDICTS) {
-            printf("%s: WRONG: the check itself crashed or hung\n    repeat: %s '%s'\n", helper->emitter->name, options.command, helper->emitter->name);
+            printf("%s: WRONG: the check itself crashed or hung\n    repeat: %s '%s'\n",
+                   helper->emitter->name, options.command, helper->emitter->name);
             verdict = WRONG;
         }
         counts[verdict]++;
         if (isatty(STDERR_FILENO) || (i + 1) % 500 == 0) {
-            fprintf(stderr, "%u of %u helpers%c", i + 1, helpers->len, isatty(STDERR_FILENO) ? '\r' : '\n');
+            fprintf(stderr, "%u of %u helpers%c", i + 1, helpers->len,
+                    isatty(STDERR_FILENO) ? '\r' : '\n');
         }
     }
-    printf("%s: %u helpers: %u right (%u with no call left), %u wrong, %u not exercised\n", TARGET_NAME, helpers->len,
-           counts[NO_CALL_LEFT] + counts[CALL_ON_COLD_PATH], counts[NO_CALL_LEFT], counts[WRONG], counts[NOT_EXERCISED]);
+    printf("%s: %u helpers: %u right (%u with no call left), %u wrong, %u not exercised\n",
+           TARGET_NAME, helpers->len, counts[NO_CALL_LEFT] + counts[CALL_ON_COLD_PATH],
+           counts[NO_CALL_LEFT], counts[WRONG], counts[NOT_EXERCISED]);
     return counts[WRONG] != 0;
 }

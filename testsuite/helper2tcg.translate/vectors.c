@@ -40,6 +40,50 @@ void helper_vec_long_shifts (Vec *d, Vec *n, Vec *m) { LANES (16) d->d[i] = (n->
 void helper_vec_predicated (Vec *d, Vec *n, Vec *q) { LANES (64) if (q->ub[i / 4] >> (i % 4 * 2) & 1) d->h[i] = n->h[i]; }
 /* { dg-final { scan-tcg vec_predicated {H2T_GATHER.*H2T_LANES|H2T_LANES.*H2T_GATHER} } } */
 
+void
+helper_vec_pack (CPUArchState *env, Vec *d, Vec *n, Vec *m)
+{
+  uint8_t packed[16];
+  LANES (16)
+    {
+      const int x = i < 8 ? n->h[i] : m->h[i - 8];
+      packed[i] = CLAMP (x, 0, 255);
+      if (x < 0 || x > 255)
+        env->csr[7] = 1;
+    }
+  memcpy (d, packed, sizeof packed);
+}
+/* { dg-final { scan-tcg vec_pack {smin_vec\(MO_16.*smin_vec\(MO_16.*h2t_gen_st_if_any} } } */
+/* { dg-final { scan-tcg-not vec_pack {_i32|_i64} } } */
+
+void
+helper_vec_permute (Vec *d, Vec *n, Vec *m)
+{
+  uint8_t picked[32];
+  LANES (32) picked[i] = n->ub[(i & 16) | (m->ub[i] & 15)];
+  memcpy (d, picked, sizeof picked);
+}
+/* { dg-final { scan-tcg vec_permute {h2t_gen_permute_vec} } } */
+
+/* A constant picks each half, or zeros.  */
+void
+helper_vec_halves (Vec *d, Vec *n, uint32_t order)
+{
+  uint64_t picked[4];
+  LANES (4) picked[i] = order >> (8 + i) & 1 ? 0 : n->ud[order >> 2 * i & 3];
+  memcpy (d, picked, sizeof picked);
+}
+/* { dg-final { scan-ops vec_halves st_vec } } */
+
+void
+helper_vec_interleave (Vec *d, Vec *n, Vec *m)
+{
+  uint16_t zipped[16];
+  LANES (16) zipped[i] = (i & 1 ? m : n)->uh[i / 2];
+  memcpy (d, zipped, sizeof zipped);
+}
+/* { dg-final { scan-tcg vec_interleave {H2T_GATHER.*H2T_GATHER} } } */
+
 /* The sizes that gvec's descriptor gives share one loop, and the tail's length stays open.  */
 void
 helper_vec_sized (void *vd, void *vn, uint32_t desc)

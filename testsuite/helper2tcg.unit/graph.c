@@ -1,4 +1,5 @@
-/* Checks ranges, bit tracking and folding against the plain evaluator.  Prints a line for each part.  */
+/* Checks ranges, bit tracking and folding against the plain evaluator.  Prints a line for each
+ * part.  */
 
 #include "gimple-passes/graph/bits.h"
 #include "gimple-passes/graph/facts.h"
@@ -7,14 +8,21 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { SMALL = 8, LEAVES = 3, RANDOM_GRAPHS = 6000, GRAPH_SIZE = 14, INPUT_SETS = 24 };
+enum
+{
+  SMALL = 8,
+  LEAVES = 3,
+  RANDOM_GRAPHS = 6000,
+  GRAPH_SIZE = 14,
+  INPUT_SETS = 24
+};
 
 static unsigned failures;
 
 static uint64_t
 random_bits (void)
 {
-  return (uint64_t) mrand48 () << 32 ^ (uint32_t) mrand48 ();
+  return (uint64_t)mrand48 () << 32 ^ (uint32_t)mrand48 ();
 }
 
 static unsigned
@@ -26,10 +34,13 @@ below (unsigned limit)
 static int64_t
 random_number (void)
 {
-  const uint64_t power = UINT64_C (1) << (below (2) ? below (64) : (8U << below (4)) - 1 - below (2));
-  const uint64_t choices[] = { below (5), below (70), power, power - 1, power + 1, random_bits (), random_bits () >> below (64) };
+  const uint64_t power = UINT64_C (1)
+                         << (below (2) ? below (64) : (8U << below (4)) - 1 - below (2));
+  const uint64_t choices[] = {
+    below (5), below (70), power, power - 1, power + 1, random_bits (), random_bits () >> below (64)
+  };
 
-  return (int64_t) (below (3) ? choices[below (7)] : -choices[below (7)]);
+  return (int64_t)(below (3) ? choices[below (7)] : -choices[below (7)]);
 }
 
 static bool
@@ -42,7 +53,8 @@ static void
 print_value (const struct value *v, unsigned depth)
 {
   if (has (v->op, OP_LEAF) || depth == 0)
-    printf (is_constant (v) ? " %" PRId64 : " x%" PRId64, is_constant (v) ? v->imm : (int64_t) v->id);
+    printf (is_constant (v) ? " %" PRId64 : " x%" PRId64,
+            is_constant (v) ? v->imm : (int64_t)v->id);
   else
     {
       printf (" (%s:%u:%u", op_info[v->op].name, v->pos, v->len);
@@ -65,7 +77,8 @@ fail (const char *what, const struct value *model, const int64_t *in)
 static unsigned
 arity (enum op op)
 {
-  const bool is_unary = op == OP_ABS || op == OP_EXTRACT || op == OP_SEXTRACT || op == OP_CLRSB || op == OP_CTPOP || op == OP_BSWAP;
+  const bool is_unary = op == OP_ABS || op == OP_EXTRACT || op == OP_SEXTRACT || op == OP_CLRSB
+                        || op == OP_CTPOP || op == OP_BSWAP;
 
   return op == OP_SELECT ? 3 : is_unary ? 1 : 2;
 }
@@ -87,7 +100,8 @@ random_model (enum op op)
   return model;
 }
 
-/* Every set of 3-bit numbers that an interval or a choice of known bits describes, at some place in the word.  */
+/* Every set of 3-bit numbers that an interval or a choice of known bits describes, at some place in
+ * the word.  */
 static struct range
 small_range (unsigned number, int64_t base, unsigned shift, int64_t *members, unsigned *count)
 {
@@ -99,8 +113,10 @@ small_range (unsigned number, int64_t base, unsigned shift, int64_t *members, un
   for (unsigned i = 0; i < SMALL; i++)
     if (is_interval ? x <= i && i <= y : !(i & x) && (i & y) == y)
       {
-        const int64_t member = members[(*count)++] = (int64_t) ((uint64_t) base + ((uint64_t) i << shift));
-        r = (struct range){ member < r.low ? member : r.low, member > r.high ? member : r.high, r.zeros & ~member, r.ones & member };
+        const int64_t member = members[(*count)++]
+            = (int64_t)((uint64_t)base + ((uint64_t)i << shift));
+        r = (struct range){ member < r.low ? member : r.low, member > r.high ? member : r.high,
+                            r.zeros & ~member, r.ones & member };
       }
   return r;
 }
@@ -108,25 +124,37 @@ small_range (unsigned number, int64_t base, unsigned shift, int64_t *members, un
 static void
 check_ranges (enum op op)
 {
-  static const struct { int64_t base; unsigned shift; } places[] = { { 0, 0 }, { -4, 0 }, { 60, 0 }, { INT64_MAX - 3, 0 }, { 0, 61 }, { 0, 30 } };
-  enum { PLACES = sizeof places / sizeof *places };
+  static const struct
+  {
+    int64_t base;
+    unsigned shift;
+  } places[] = { { 0, 0 }, { -4, 0 }, { 60, 0 }, { INT64_MAX - 3, 0 }, { 0, 61 }, { 0, 30 } };
+  enum
+  {
+    PLACES = sizeof places / sizeof *places
+  };
 
   for (unsigned p = 0; p < PLACES * PLACES; p++)
     for (unsigned sets = 0; sets < 4 * SMALL * SMALL * SMALL * SMALL; sets++)
       {
         int64_t as[SMALL], bs[SMALL];
         unsigned a_count, b_count;
-        const struct range a = small_range (sets % (2 * SMALL * SMALL), places[p % PLACES].base, places[p % PLACES].shift, as, &a_count);
-        const struct range b = small_range (sets / (2 * SMALL * SMALL), places[p / PLACES].base, places[p / PLACES].shift, bs, &b_count);
+        const struct range a = small_range (sets % (2 * SMALL * SMALL), places[p % PLACES].base,
+                                            places[p % PLACES].shift, as, &a_count);
+        const struct range b = small_range (sets / (2 * SMALL * SMALL), places[p / PLACES].base,
+                                            places[p / PLACES].shift, bs, &b_count);
         if (!a_count || !b_count)
           continue;
 
         const struct value model = random_model (op);
-        const struct range result = op == OP_SELECT ? transfer_range (&model, (struct range[MAX_INPUTS]){ range_between (0, 1), a, b })
-                                                    : transfer_range (&model, (struct range[MAX_INPUTS]){ a, b });
+        const struct range result
+            = op == OP_SELECT ? transfer_range (
+                  &model, (struct range[MAX_INPUTS]){ range_between (0, 1), a, b })
+                              : transfer_range (&model, (struct range[MAX_INPUTS]){ a, b });
         for (unsigned i = 0; i < a_count * b_count; i++)
           {
-            const int64_t plain[MAX_INPUTS] = { as[i % a_count], bs[i / a_count] }, chosen[MAX_INPUTS] = { below (2), plain[0], plain[1] };
+            const int64_t plain[MAX_INPUTS] = { as[i % a_count], bs[i / a_count] },
+                          chosen[MAX_INPUTS] = { below (2), plain[0], plain[1] };
             if (!holds (result, evaluate (&model, op == OP_SELECT ? chosen : plain)))
               fail ("the range", &model, plain);
           }
@@ -164,22 +192,29 @@ bits_hold (const struct value *v, int64_t number, const int64_t *leaves)
 static struct value *
 pick (struct value **pool, unsigned count)
 {
-  return below (4) ? pool[below (2) ? count - 1 - below (LEAVES) : below (count)] : constant (random_number ());
+  return below (4) ? pool[below (2) ? count - 1 - below (LEAVES) : below (count)]
+                   : constant (random_number ());
 }
 
 /* Selects get the comparisons and arms that the idioms are made of.  */
 static struct value
 random_operation (struct value **pool, unsigned count)
 {
-  struct value model = random_model (below (3) ? (enum op) (OP_ADD + below (OP_PACKED_SUB + 1 - OP_ADD)) : below (2) ? OP_SELECT : OP_EXTRACT + below (2));
+  struct value model
+      = random_model (below (3)   ? (enum op) (OP_ADD + below (OP_PACKED_SUB + 1 - OP_ADD))
+                      : below (2) ? OP_SELECT
+                                  : OP_EXTRACT + below (2));
 
   for (unsigned i = 0; i < arity (model.op); i++)
     model.in[i] = pick (pool, count);
   if (model.op == OP_SELECT)
     {
-      struct value *x = model.in[0], *cut = wrap (x, 8U << below (3), below (2)), *limit = constant (below (2) ? cut->range.high : cut->range.low);
-      struct value *saturated = choose (with_constant (OP_LT, x, 0), constant (cut->range.low), constant (cut->range.high));
-      struct value *parts[] = { x, cut, limit, saturated, negate (x), model.in[1], model.in[2], constant (0) };
+      struct value *x = model.in[0], *cut = wrap (x, 8U << below (3), below (2)),
+                   *limit = constant (below (2) ? cut->range.high : cut->range.low);
+      struct value *saturated = choose (with_constant (OP_LT, x, 0), constant (cut->range.low),
+                                        constant (cut->range.high));
+      struct value *parts[]
+          = { x, cut, limit, saturated, negate (x), model.in[1], model.in[2], constant (0) };
       model.in[0] = binary (OP_EQ + below (6), x, parts[below (8)]);
       model.in[1] = parts[below (8)];
       model.in[2] = parts[below (8)];
@@ -194,7 +229,8 @@ check_operation (const struct value *model, const struct value *built, struct va
     {
       int64_t leaves[LEAVES], in[MAX_INPUTS] = { 0 };
       for (unsigned i = 0; i < LEAVES; i++)
-        leaves[i] = pool[i]->is_signed ? sign_extend (random_number (), pool[i]->len) : (int64_t) (random_number () & low_mask (pool[i]->len));
+        leaves[i] = pool[i]->is_signed ? sign_extend (random_number (), pool[i]->len)
+                                       : (int64_t)(random_number () & low_mask (pool[i]->len));
       for (unsigned i = 0; i < MAX_INPUTS && model->in[i]; i++)
         in[i] = value_of (model->in[i], leaves);
 
@@ -203,7 +239,9 @@ check_operation (const struct value *model, const struct value *built, struct va
         fail ("folding", model, in);
       else if (!holds (built->range, wanted) || !bits_hold (built, wanted, leaves))
         fail ("what is known", model, in);
-      else if (model->op == OP_SELECT && !holds (range_given (assume_condition (NULL, model->in[0], in[0]), built), wanted))
+      else if (model->op == OP_SELECT
+               && !holds (range_given (assume_condition (NULL, model->in[0], in[0]), built),
+                          wanted))
         fail ("the range under a condition", model, in);
     }
 }
@@ -211,14 +249,15 @@ check_operation (const struct value *model, const struct value *built, struct va
 static void
 check_folding (void *data)
 {
-  (void) data;
+  (void)data;
   for (unsigned graph = 0; graph < RANDOM_GRAPHS; graph++)
     {
       void *scope = arena_open_scope ();
       struct value *pool[GRAPH_SIZE];
       start_graph ();
       for (unsigned i = 0; i < LEAVES; i++)
-        pool[i] = intern (&(struct value){ .op = OP_PARAMETER, .imm = i, .len = 4U << below (5), .is_signed = below (2) });
+        pool[i] = intern (&(struct value){
+            .op = OP_PARAMETER, .imm = i, .len = 4U << below (5), .is_signed = below (2) });
       for (unsigned count = LEAVES; count < GRAPH_SIZE; count++)
         {
           const struct value model = random_operation (pool, count);
