@@ -120,6 +120,13 @@ narrowest_piece (const struct region *region)
     {
       n = piece_size (region->memory, region->area, region->offset + at, region->bytes - at);
       narrowest = MIN (narrowest, n);
+
+      /* GCC copies a small array of lanes as one integer.  */
+      struct runs runs;
+      if (split_runs (read_memory (region->memory, region->area, region->offset + at, n), 8 * n,
+                      &runs)
+          && runs.count > 1 && runs.at[1].first >= 8 && is_power_of_two (runs.at[1].first))
+        narrowest = MIN (narrowest, runs.at[1].first / 8);
     }
   return narrowest;
 }

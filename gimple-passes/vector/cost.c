@@ -1,11 +1,15 @@
-/* What a plan would cost on a common host, to choose among plans.  The dispatcher makes its own estimate.  */
+/* What a plan would cost on a common host, to choose among plans.  The dispatcher makes its own
+ * estimate.  */
 
 #include "gimple-passes/vector/vector.h"
 
 static unsigned
 cost_of_op (const struct value *v)
 {
-  enum { OPS_PER_SOURCE = 4 };
+  enum
+  {
+    OPS_PER_SOURCE = 4
+  };
 
   if (is_immediate (v))
     return 0;
@@ -23,7 +27,10 @@ cost_of_op (const struct value *v)
     return v->op == OP_SHL || v->op == OP_SHR ? 2 : 6;
   if (v->lane >= 32 && (v->op == OP_SSADD || v->op == OP_SSSUB))
     return 7;
-  return v->op == OP_BITSEL || (v->lane == 64 && (v->op == OP_SAR || (v->op >= OP_SMIN && v->op <= OP_ABS))) ? 3 : 1;
+  return v->op == OP_BITSEL
+                 || (v->lane == 64 && (v->op == OP_SAR || (v->op >= OP_SMIN && v->op <= OP_ABS)))
+             ? 3
+             : 1;
 }
 
 unsigned

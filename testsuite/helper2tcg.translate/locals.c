@@ -15,7 +15,7 @@ helper_named (CPUArchState *env, uint32_t n, uint32_t a)
 /* { dg-final { scan-tcg named {tcg_gen_xori_i32\(\w+, a, .*n \+ 7} } } */
 /* { dg-final { scan-tcg-not named {unused|99} } } */
 
-uint32_t helper_early_branch (CPUArchState *env, uint32_t n, uint32_t a) { return n > 3 ? env->gpr[n & 15] * a : env->csr[n] - a; }
+uint32_t helper_early_branch (CPUArchState *env, uint32_t n, uint32_t a) { env->gpr[n]++; return n > 3 ? env->pc * a : env->flags - a; }
 /* { dg-final { scan-tcg early_branch {if \(n < 4\).*sub_i32.*else.*mul_i32} } } */
 
 /* The table is in another file, so the emitter reads it.  */
