@@ -11,9 +11,10 @@
 #define FOR_EACH_PASS(X)                                                                           \
   X (SPECIALISE, "specialise")                                                                     \
   X (BITS, "bits")                                                                                 \
-  X (COLUMNS, "columns") X (PACKED, "packed") X (FIELDS, "fields") X (DEMAND, "demand")            \
-      X (LOADS, "loads") X (WIDTHS, "widths") X (LOWER, "lower") X (RECOMPUTE, "recompute")        \
-          X (SCHEDULE, "schedule") X (TEMPS, "temps") X (LOCALS, "locals")
+  X (COLUMNS, "columns")                                                                           \
+  X (PACKED, "packed") X (FIELDS, "fields") X (DEMAND, "demand") X (LOADS, "loads")                \
+      X (WIDTHS, "widths") X (LOWER, "lower") X (RECOMPUTE, "recompute") X (SCHEDULE, "schedule")  \
+          X (TEMPS, "temps") X (LOCALS, "locals")
 
 enum pass
 {

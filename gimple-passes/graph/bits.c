@@ -189,6 +189,14 @@ record_bits (struct value *v)
 
   if (v->op == OP_LOAD ? track_bits && name_loaded_bits (v, &bits) : transfer_bits (v, &bits))
     {
+      /* The range must know every constant bit too: its users go by either.  */
+      struct range known = v->range;
+      for (unsigned i = 0; i < 64; i++)
+        {
+          known.zeros |= (uint64_t)(bits.at[i] == BIT_ZERO) << i;
+          known.ones |= (uint64_t)(bits.at[i] == BIT_ONE) << i;
+        }
+      v->range = intersect (v->range, known);
       complete (v, &bits);
       v->bits = arena_copy (bits.at, sizeof bits.at);
     }

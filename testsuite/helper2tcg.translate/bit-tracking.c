@@ -42,4 +42,7 @@ uint32_t helper_unused_half (uint32_t x, uint32_t y, uint32_t z) { return (uint6
 uint32_t helper_idle_masks (uint32_t x, uint32_t y) { return (uint8_t) ((uint16_t) x + (int8_t) y); }
 /* { dg-final { scan-ops idle_masks add_i32 extract_i32 } } */
 
+/* Only bit tracking knows which bits of this are ones.  */
+uint32_t helper_moved_ones (uint32_t x) { return ~__builtin_bswap32 ((uint8_t) x << 7); }
+
 /* { dg-final { run-on-jit } } */

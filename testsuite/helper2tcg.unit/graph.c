@@ -183,6 +183,8 @@ bits_hold (const struct value *v, int64_t number, const int64_t *leaves)
     {
       if (bits.at[i] > BIT_ONE && bits.at[i] / 64 != id)
         source = value_of (value_with_id (id = bits.at[i] / 64), leaves);
+      if (bits.at[i] <= BIT_ONE && !((v->range.zeros | v->range.ones) >> i & 1))
+        return false;
       if ((number >> i & 1) != (bits.at[i] <= BIT_ONE ? bits.at[i] : source >> bits.at[i] % 64 & 1))
         return false;
     }
