@@ -8,13 +8,13 @@
 #include <stdio.h>
 
 /* What a user can turn off or dump, by these names.  */
-#define FOR_EACH_PASS(X)                                                                           \
-  X (SPECIALISE, "specialise")                                                                     \
-  X (BITS, "bits")                                                                                 \
-  X (COLUMNS, "columns")                                                                           \
-  X (PACKED, "packed") X (FIELDS, "fields") X (DEMAND, "demand") X (LOADS, "loads")                \
-      X (WIDTHS, "widths") X (LOWER, "lower") X (RECOMPUTE, "recompute") X (SCHEDULE, "schedule")  \
-          X (TEMPS, "temps") X (LOCALS, "locals")
+/* clang-format off */
+#define FOR_EACH_PASS(X) \
+  X (SPECIALISE, "specialise") X (BITS, "bits") X (COLUMNS, "columns") X (PACKED, "packed") \
+  X (FIELDS, "fields") X (DEMAND, "demand") X (LOADS, "loads") X (WIDTHS, "widths") \
+  X (LOWER, "lower") X (RECOMPUTE, "recompute") X (SCHEDULE, "schedule") X (TEMPS, "temps") \
+  X (LOCALS, "locals")
+/* clang-format on */
 
 enum pass
 {

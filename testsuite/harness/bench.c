@@ -148,7 +148,7 @@ static int bench_helper(Helper *helper)
 
         g_autofree CPUArchState *state = g_memdup2(cpu_env(the_cpu), sizeof(CPUArchState));
         turns = 16;
-        turns = (uint64_t)(ROUND_NS / CHAIN / MAX(time_chain(stock, state), 2.0)) + 1;
+        turns = (uint64_t)((double)ROUND_NS / CHAIN / MAX(time_chain(stock, state), 2.0)) + 1;
         called[round] = time_chain(stock, state);
         inlined[round] = time_chain(ours, state);
         if (called[round] < 0 || inlined[round] < 0) {

@@ -33,7 +33,7 @@ helper_swap_by_loop (uint64_t x)
 uint32_t helper_swap_half (uint32_t x) { return __builtin_bswap16 (x); }
 /* { dg-final { scan-ops swap_half bswap16_i32 } } */
 
-uint32_t helper_known_branch (uint32_t x, uint32_t y) { return (x >> 28) < 16 && ((y << 1) & 1) == 0 ? x + y : x / y; }
+uint32_t helper_known_branch (uint32_t x, uint32_t y) { return (x >> 28) < 16 && (y * 2 & 1) == 0 ? x + y : x / y; }
 /* { dg-final { scan-ops known_branch add_i32 } } */
 
 uint32_t helper_unused_half (uint32_t x, uint32_t y, uint32_t z) { return (uint64_t) x * y + (int64_t) (int32_t) z; }
