@@ -12,6 +12,10 @@ typedef struct Encoding {
 
 static Encoding current;
 static GArray *corpus;
+static bool sets_flags;
+
+/* 0, or one more than the number of a block flag to set. */
+enum { FLAG_BYTE = INSN_BYTES - 2 };
 
 /* The last byte says whether to set the low bit of the PC, which selects another instruction set on
  * some targets. */
@@ -25,6 +29,7 @@ static void translate(const void *generate_code)
     cpu_set_pc(the_cpu, CODE_START + (current.bytes[INSN_BYTES - 1] == UINT8_MAX));
     tb = (TranslationBlock){.cflags = 1 | CF_NO_GOTO_TB};
     tb.pc = read_block_state(the_cpu, &tb);
+    tb.flags |= current.bytes[FLAG_BYTE] ? 1U << (current.bytes[FLAG_BYTE] - 1) : 0;
     tb_set_page_addr0(&tb, tb.pc);
     tb_set_page_addr1(&tb, -1);
     tcg_ctx->gen_tb = &tb;
@@ -44,6 +49,10 @@ static void note_site(const H2TSite *site)
     Helper *helper = helper_for(site->emitter);
     Call call = {0};
 
+    if (sets_flags && helper->is_reached_at_reset) {
+        return;
+    }
+    helper->is_reached_at_reset = !sets_flags;
     if (helper->sites++ < 2 || (site->outcome == H2T_INLINED && helper->accepted == 0)) {
         g_array_append_val(corpus, current);
     }
@@ -77,13 +86,14 @@ static void choose_encoding(void)
     if (corpus->len == 0 || random_below(4) == 0) {
         stq_he_p(current.bytes, random_bits());
         stq_he_p(current.bytes + 8, random_bits());
+        current.bytes[FLAG_BYTE] = sets_flags ? 1 + random_below(32) : 0;
         current.bytes[INSN_BYTES - 1] = random_below(4) ? 0 : UINT8_MAX;
         return;
     }
     current = g_array_index(corpus, Encoding, random_below(corpus->len));
     if (random_below(16) == 0) {
         /* A new prefix byte. */
-        memmove(current.bytes + 1, current.bytes, INSN_BYTES - 2);
+        memmove(current.bytes + 1, current.bytes, FLAG_BYTE - 1);
         current.bytes[0] = random_bits();
         return;
     }
@@ -92,6 +102,17 @@ static void choose_encoding(void)
 
         current.bytes[bit / 8] ^= 1 << bit % 8;
     }
+}
+
+static unsigned count_unreached(void)
+{
+    g_autoptr(GList) all = g_hash_table_get_values(all_helpers);
+    unsigned count = 0;
+
+    for (const GList *item = all; item; item = item->next) {
+        count += ((const Helper *)item->data)->sites == 0;
+    }
+    return count;
 }
 
 void explore_front_end(void)
@@ -110,7 +131,12 @@ void explore_front_end(void)
     h2t_settings.force = true;
     h2t_observer = note_site;
     seed_random("front end");
+    /* Some units are enabled on first use.  If most helpers are still unreached half-way, try
+     * setting a flag. */
     for (int i = 0; i < options.encodings; i++) {
+        if (i == options.encodings / 2) {
+            sets_flags = count_unreached() > g_hash_table_size(all_helpers) / 2;
+        }
         choose_encoding();
         guarded(translate, NULL, &detail);
     }

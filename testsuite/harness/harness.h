@@ -39,7 +39,7 @@ typedef struct Helper {
 
     /* What the target's front end passes. */
     Call seen[MAX_SEEN];
-    bool is_always_constant[MAX_SLOTS];
+    bool is_reached_at_reset, is_always_constant[MAX_SLOTS];
     uint8_t encoding[INSN_BYTES];
     unsigned seen_count, sites, accepted;
     H2TOutcome decline;
@@ -55,7 +55,8 @@ typedef struct Options {
 
 extern Options options;
 extern CPUState *the_cpu;
-extern GPtrArray *helpers;
+extern GHashTable *all_helpers; /* by emitter */
+extern GPtrArray *helpers;      /* those that were asked for */
 
 /* main.c */
 Helper *helper_for(const H2TEmitter *emitter);

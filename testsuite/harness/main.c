@@ -19,7 +19,7 @@ Options options = {.seed = 1, .shapes = 24, .trials = 24, .encodings = -1};
 CPUState *the_cpu;
 GPtrArray *helpers;
 
-static GHashTable *by_emitter;
+GHashTable *all_helpers;
 static char **words;
 
 int __real_main(int argc, char **argv, char **envp);
@@ -28,7 +28,7 @@ int __wrap_loader_exec(void);
 
 Helper *helper_for(const H2TEmitter *emitter)
 {
-    return g_hash_table_lookup(by_emitter, emitter);
+    return g_hash_table_lookup(all_helpers, emitter);
 }
 
 /* The target's own description of the helper has its true flags.  A test's helper may have none. */
@@ -68,7 +68,7 @@ static bool is_wanted(const char *name)
 static void find_helpers(void)
 {
     helpers = g_ptr_array_new();
-    by_emitter = g_hash_table_new(NULL, NULL);
+    all_helpers = g_hash_table_new(NULL, NULL);
     for (const H2TUnit *unit = h2t_units; unit; unit = unit->next) {
         for (const H2TEmitter *emitter = unit->emitters; emitter < unit->emitters + unit->count;
              emitter++) {
@@ -78,7 +78,7 @@ static void find_helpers(void)
                                .unit = unit,
                                .info = find_info(emitter),
                                .slot_count = (int)strlen(emitter->signature)};
-            g_hash_table_insert(by_emitter, (gpointer)emitter, helper);
+            g_hash_table_insert(all_helpers, (gpointer)emitter, helper);
             if (is_wanted(emitter->name) && helper->slot_count <= MAX_SLOTS) {
                 g_ptr_array_add(helpers, helper);
             }
