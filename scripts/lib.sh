@@ -56,7 +56,7 @@ targets_in() {
 # harness_on_each_cpu QEMU_BUILD TARGET ARGUMENTS...: fails if any run does.
 harness_on_each_cpu() {
     local program cpu status=0
-    program=$("$top/scripts/build-harness" "$1" "$2")
+    program=$("$top/scripts/build-harness" "$1" "$2") || return
     for cpu in $(cpus_of "$2"); do
         [ "$cpu" != default ] || cpu=
         "$program" ${cpu:+"--cpu=$cpu"} "${@:3}" || status=1

@@ -143,7 +143,7 @@ static int bench_helper(Helper *helper)
         }
         keep_booleans_valid(helper);
         for (int i = 0; i < MAX_SLOTS; i++) {
-            inputs[i][0] = site.accesses_guest ? WINDOW_START : random_bits();
+            inputs[i][0] = site.accesses_guest ? GUEST_DATA_START : random_bits();
         }
 
         g_autofree CPUArchState *state = g_memdup2(cpu_env(the_cpu), sizeof(CPUArchState));

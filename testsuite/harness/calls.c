@@ -10,7 +10,8 @@ bool is_plain_global(int index)
 {
     const TCGTemp *temp = &tcg_ctx->temps[index];
 
-    return temp->kind == TEMP_GLOBAL && !temp->indirect_reg && !temp->indirect_base;
+    return temp->kind == TEMP_GLOBAL && !temp->indirect_reg && !temp->indirect_base &&
+           (size_t)temp->mem_offset < sizeof(CPUArchState);
 }
 
 /* Where a few vector operands can lie without meeting a global. */

@@ -22,11 +22,11 @@ enum { FLAG_BYTE = INSN_BYTES - 2 };
 static void translate(const void *generate_code)
 {
     static TranslationBlock tb;
-    uint8_t *code = (uint8_t *)guest_base + CODE_START;
+    uint8_t *code = (uint8_t *)guest_base + GUEST_CODE_START;
     int max_insns = 1;
 
     memcpy(code, current.bytes, INSN_BYTES);
-    cpu_set_pc(the_cpu, CODE_START + (current.bytes[INSN_BYTES - 1] == UINT8_MAX));
+    cpu_set_pc(the_cpu, GUEST_CODE_START + (current.bytes[INSN_BYTES - 1] == UINT8_MAX));
     tb = (TranslationBlock){.cflags = 1 | CF_NO_GOTO_TB};
     tb.pc = read_block_state(the_cpu, &tb);
     tb.flags |= current.bytes[FLAG_BYTE] ? 1U << (current.bytes[FLAG_BYTE] - 1) : 0;
@@ -36,7 +36,7 @@ static void translate(const void *generate_code)
     tcg_func_start(tcg_ctx);
     if (sigsetjmp(tcg_ctx->jmp_trans, 0) == 0) {
         the_cpu->cc->tcg_ops->translate_code(the_cpu, &tb, &max_insns, tb.pc,
-                                             code + (tb.pc - CODE_START));
+                                             code + (tb.pc - GUEST_CODE_START));
         if (generate_code) {
             tb.tc.ptr = tcg_splitwx_to_rx(tcg_ctx->code_gen_ptr);
             tcg_gen_code(tcg_ctx, &tb, tb.pc);
@@ -140,6 +140,8 @@ void explore_front_end(void)
         choose_encoding();
         guarded(translate, NULL, &detail);
     }
+    /* Nothing restores these pages between runs, so no helper may reach them. */
+    mprotect((void *)(guest_base + GUEST_CODE_START), GUEST_CODE_START, PROT_NONE);
     h2t_observer = NULL;
     h2t_settings = settings;
     memcpy(cpu_env(the_cpu), reset, sizeof(CPUArchState));

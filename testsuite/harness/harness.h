@@ -10,7 +10,7 @@
 
 enum { MAX_SLOTS = 1 + H2T_MAX_ARGS, MAX_DIRTY = 4, MAX_SEEN = 24, INSN_BYTES = 16 };
 /* Whole pages, on every target. */
-enum { WINDOW_START = 0x10000, WINDOW_BYTES = 0x10000, CODE_START = 0x40000 };
+enum { GUEST_DATA_START = 0x10000, GUEST_DATA_BYTES = 0x10000, GUEST_CODE_START = 0x40000 };
 
 typedef enum Passing {
     PASS_TEMP,

@@ -32,20 +32,29 @@ static void handle_signal(int number, siginfo_t *info, void *context)
     siglongjmp(on_signal, number);
 }
 
+/* QEMU's own would first remove our handler. */
+void __wrap_cpu_abort(void);
+void __wrap_cpu_abort(void)
+{
+    abort();
+}
+
 static void map_guest_memory(void)
 {
     uint8_t *space =
         mmap(NULL, 2 * GUARD_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
 
     if (space == MAP_FAILED ||
-        mprotect(space + GUARD_BYTES + WINDOW_START, WINDOW_BYTES, PROT_READ | PROT_WRITE) ||
-        mprotect(space + GUARD_BYTES + CODE_START, CODE_START, PROT_READ | PROT_WRITE)) {
+        mprotect(space + GUARD_BYTES + GUEST_DATA_START, GUEST_DATA_BYTES,
+                 PROT_READ | PROT_WRITE) ||
+        mprotect(space + GUARD_BYTES + GUEST_CODE_START, GUEST_CODE_START,
+                 PROT_READ | PROT_WRITE)) {
         perror("harness: guest memory");
         exit(EXIT_FAILURE);
     }
     guest_base = (uintptr_t)(space + GUARD_BYTES);
     mmap_lock();
-    make_executable(CODE_START, 2 * CODE_START - 1);
+    make_executable(GUEST_CODE_START, 2 * GUEST_CODE_START - 1);
 }
 
 void start_jit(void)

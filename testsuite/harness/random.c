@@ -44,9 +44,10 @@ static uint64_t random_edge(unsigned bits)
     case 5:
         return (int64_t)random_bits() >> (64 - bits + random_below(bits));
     case 6:
-        return bits >= 32 ? WINDOW_START + (random_below(4) ? random_below(WINDOW_BYTES)
-                                                            : WINDOW_BYTES - random_below(16))
-                          : 0;
+        return bits >= 32
+                   ? GUEST_DATA_START + (random_below(4) ? random_below(GUEST_DATA_BYTES)
+                                                         : GUEST_DATA_BYTES - random_below(16))
+                   : 0;
     default:
         return random_bits();
     }

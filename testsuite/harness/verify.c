@@ -9,7 +9,7 @@ typedef enum Verdict { NO_CALL_LEFT, CALL_ON_COLD_PATH, WRONG, NOT_EXERCISED, VE
 typedef struct Observed {
     uint64_t slots[MAX_SLOTS][2], dirty[MAX_DIRTY], bystander;
     uint64_t ending, detail, went_cold;
-    uint8_t state[sizeof(CPUArchState)], memory[WINDOW_BYTES];
+    uint8_t state[sizeof(CPUArchState)], memory[GUEST_DATA_BYTES];
 } Observed;
 
 static Observed before, outputs, expected, actual;
@@ -73,7 +73,7 @@ static const void *build_block(const Helper *helper, const Call *call, bool may_
 
 static void observe(const void *code, Observed *observed)
 {
-    uint8_t *window = (uint8_t *)guest_base + WINDOW_START;
+    uint8_t *window = (uint8_t *)guest_base + GUEST_DATA_START;
 
     memcpy(cpu_env(the_cpu), before.state, sizeof(before.state));
     memcpy(window, before.memory, memory_bytes);
@@ -181,7 +181,7 @@ static int verify_helper(Helper *helper)
 
         const void *called = build_block(helper, &call, false, &has_call),
                    *inlined = build_block(helper, &call, true, &has_call);
-        memory_bytes = has_call || h2t_site.accesses_guest ? WINDOW_BYTES : 0;
+        memory_bytes = has_call || h2t_site.accesses_guest ? GUEST_DATA_BYTES : 0;
         needs_no_call |= shapes == 1 && !has_call;
         for (int trial = 0; trial < options.trials; trial++) {
             if (!run_trial(helper, called, inlined, &exercised)) {
