@@ -123,7 +123,7 @@ write_source (struct emitted *emitted, FILE *to)
   if (emitted->emitter_count == 0)
     return;
 
-  fputs ("#include \"qemu/osdep.h\"\n#include \"helper2tcg.h\"\n\n", to);
+  fputs ("#include \"qemu/osdep.h\"\n#include \"helper2tcg.h\"\n\n#ifndef H2T_UNSUPPORTED\n\n", to);
   write_part (emitted, PART_PROTOTYPES, to);
   fputc ('\n', to);
   write_part (emitted, PART_TABLES, to);
@@ -135,7 +135,7 @@ write_source (struct emitted *emitted, FILE *to)
          "*/\nstatic const int h2t_booleans[] = {",
          to);
   write_booleans (&emitted->unit->state, 0, to);
-  fprintf (to, " -1 };\n\nH2T_REGISTER(h2t_emitters, %" PRId64 ", %" PRId64 ", h2t_booleans)\n",
+  fprintf (to, " -1 };\n\nH2T_REGISTER(h2t_emitters, %" PRId64 ", %" PRId64 ", h2t_booleans)\n\n#endif\n",
            emitted->unit->cpu_from, emitted->unit->cpu_to);
 }
 

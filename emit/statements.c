@@ -159,6 +159,8 @@ print_guard (struct printer *p, const struct value *v)
             size_text (p, from < 0 && from > -size ? -size : from),
             size_text (p, to > 0 && to < size ? size : to));
     }
+  else if (v->imm == DECLINE_SYSTEM_MODE)
+    line (p, "H2T_REQUIRE(H2T_GUEST_ACCESS, h2t_is_user_mode());");
   else
     line (p, "H2T_REQUIRE(H2T_COLD, !(%s));", expression (p, v->in[0]));
 }

@@ -9,7 +9,8 @@
 enum decline
 {
   DECLINE_COLD,
-  DECLINE_OVERLAP
+  DECLINE_OVERLAP,
+  DECLINE_SYSTEM_MODE
 };
 
 enum step_kind

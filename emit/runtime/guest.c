@@ -7,7 +7,8 @@ H2T_SHARED MemOpIdx h2t_access(MemOp op, int64_t mmu_index)
     enum { MMU_INDEXES = 16 };
     const bool is_index = mmu_index >= 0 && mmu_index < MMU_INDEXES;
 
-    if (!is_index && mmu_index != H2T_DATA_MMU) {
+    /* In system mode, nothing says that a block's flags fix the index of data accesses. */
+    if (!is_index && !(mmu_index == H2T_DATA_MMU && H2T_IS_USER_MODE)) {
         h2t_decline(H2T_GUEST_ACCESS);
     }
     return make_memop_idx(op | MO_UNALN, is_index ? mmu_index : 0);
@@ -21,11 +22,12 @@ H2T_SHARED MemOpIdx h2t_memopidx(MemOpIdx given, MemOp size)
     return make_memop_idx((get_memop(given) & ~MO_SSIZE) | size, get_mmuidx(given));
 }
 
-/*
- * Only user mode, which has one address space and no devices: a device could
- * change the state that was read ahead of the access.  Returns the address in
- * TCG's type for it, or NULL.
- */
+H2T_SHARED bool h2t_is_user_mode(void)
+{
+    return H2T_IS_USER_MODE;
+}
+
+/* The address in TCG's type for it, or NULL. */
 static TCGTemp *guest_address(TCGTemp *address)
 {
     h2t_site.accesses_guest = true;

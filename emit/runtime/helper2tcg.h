@@ -3,7 +3,9 @@
  * dispatcher is expanding; one that cannot be done safely declines the site,
  * and the dispatcher then removes what was emitted.
  */
-#ifndef HELPER2TCG_H
+#include "qemu-versions.h"
+
+#if !defined(HELPER2TCG_H) && !defined(H2T_UNSUPPORTED)
 #define HELPER2TCG_H
 
 #include "qemu/bswap.h"
@@ -112,6 +114,7 @@ void h2t_gen_clear(intptr_t base, intptr_t from, intptr_t to);
 
 #define H2T_DATA_MMU INT64_MIN
 
+bool h2t_is_user_mode(void);
 MemOpIdx h2t_access(MemOp op, int64_t mmu_index);
 MemOpIdx h2t_memopidx(MemOpIdx given, MemOp size);
 void h2t_gen_qemu_ld_i32(TCGv_i32 to, TCGTemp *address, MemOpIdx how);

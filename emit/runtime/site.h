@@ -2,8 +2,6 @@
 #ifndef H2T_SITE_H
 #define H2T_SITE_H
 
-#include "qemu-versions.h"
-
 #include "helper2tcg.h"
 #include "tcg/helper-info.h"
 #include "tcg/tcg-temp-internal.h"

@@ -113,3 +113,19 @@ access_guest (struct state *state, const char *name, const struct statement *cal
   *result = accessor.is_store ? NULL : wrap (access, accessor.bits, accessor.is_signed);
   return true;
 }
+
+/* In system mode an access may reach a device that changes the CPU state.  The emitter would have
+   read that too early, or would write an old value back.  */
+void
+add_device_guard (value_list *effects)
+{
+  bool has_access = false, is_exposed = run.reads_after_guest;
+
+  EACH (effect, run.effects)
+    {
+      is_exposed |= has_access && (*effect)->op == OP_STORE;
+      has_access |= (*effect)->op != OP_STORE;
+    }
+  if (has_access && is_exposed)
+    PUSH (*effects, new_effect ((struct value){ .op = OP_GUARD, .imm = DECLINE_SYSTEM_MODE }));
+}

@@ -57,6 +57,8 @@ note_access (struct area area, int64_t offset, unsigned size, bool is_write)
   if (run.open_clear)
     require_constant (run.open_length, REASON_RUN_TIME_LENGTH);
 
+  run.reads_after_guest |= run.effects.count != 0 && !is_write;
+
   const int64_t end = offset + area.span + size;
   EACH (earlier, run.written)
     if (earlier->area.base != area.base)

@@ -57,6 +57,7 @@ struct run
   struct path *cold_paths;
   value_list effects;      /* guest accesses, and the stores before them */
   struct memory committed; /* what those stores have made of the state */
+  bool reads_after_guest;
   struct value *open_clear,
       *open_length; /* a final CLEAR, whose length is left to translation time */
 
@@ -112,6 +113,7 @@ void add_cold_effects (value_list *effects);
 /* guest.c: false if NAME is not one of QEMU's guest accessors.  */
 bool access_guest (struct state *state, const char *name, const struct statement *call,
                    struct value **inputs, struct value **result);
+void add_device_guard (value_list *effects);
 
 /* versions.c: these end the run, to repeat it for each value.  */
 void require_one_of (struct value *v, number_list values) __attribute__ ((noreturn));

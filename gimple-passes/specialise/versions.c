@@ -101,11 +101,12 @@ run_once (void *data)
     refuse_again (&run.cold.items[run.cold.count - 1].cause);
 
   struct body *body = NEW (struct body);
+  add_stores (&run.effects, &run.committed, &state.memory);
   add_overlap_guards (&body->effects);
+  add_device_guard (&body->effects);
   add_cold_effects (&body->effects);
   EACH (effect, run.effects)
     PUSH (body->effects, *effect);
-  add_stores (&body->effects, &run.committed, &state.memory);
   if (run.open_clear)
     PUSH (body->effects, run.open_clear);
   if (function->result.input.type.bits)

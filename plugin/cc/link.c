@@ -25,41 +25,51 @@ option_value (const struct command *command, size_t i, const char *option)
   return word[2] ? word + 2 : command->arguments.items[i + 1];
 }
 
-static bool
-library_holds_emitters (const struct command *command, const char *name)
+static const char *
+find_in_library (const struct command *command, const char *name, const char *prefix)
 {
-  for (size_t i = 0; i < command->arguments.count; i++)
+  const char *found = NULL;
+
+  for (size_t i = 0; i < command->arguments.count && !found; i++)
     {
       const char *folder = option_value (command, i, "-L");
-      if (folder
-          && holds_emitters (name[0] == ':' ? concat (folder, "/", name + 1, NULL)
-                                            : concat (folder, "/lib", name, ".a", NULL)))
-        return true;
+      if (folder)
+        found = find_symbol (name[0] == ':' ? concat (folder, "/", name + 1, NULL)
+                                            : concat (folder, "/lib", name, ".a", NULL), prefix);
     }
-  return false;
+  return found;
 }
 
-static bool
-links_emitters (const struct command *command)
+static const char *
+find_in_inputs (const struct command *command, const char *prefix)
 {
-  for (size_t i = 0; i < command->arguments.count; i++)
+  const char *found = NULL;
+
+  for (size_t i = 0; i < command->arguments.count && !found; i++)
     {
       const char *library = option_value (command, i, "-l");
-      if (library ? library_holds_emitters (command, library)
-                  : command->roles[i] == ROLE_OTHER_INPUT
-                        && holds_emitters (command->arguments.items[i]))
-        return true;
+      if (library)
+        found = find_in_library (command, library, prefix);
+      else if (command->roles[i] == ROLE_OTHER_INPUT)
+        found = find_symbol (command->arguments.items[i], prefix);
     }
-  return false;
+  return found;
 }
 
 static int
 link_objects (const struct command *command)
 {
+  static const char unsupported[] = "h2t_unsupported: ";
   struct words extra = { 0 };
+  const char *reason;
 
-  if (!command->is_relocatable && links_emitters (command))
+  if (command->is_relocatable)
+    return run_original (command, extra);
+  if (find_in_inputs (command, "h2t_marker"))
     add_word (&extra, wrap_option);
+  else if ((reason = find_in_inputs (command, unsupported)))
+    warn ("%s: all helpers stay calls, because %s", command->output ? command->output : "a.out",
+          reason + strlen (unsupported));
   return run_original (command, extra);
 }
 

@@ -1,4 +1,5 @@
-/* Whether an object or an archive holds emitters.  */
+/* Find the runtime's symbols in a link's inputs.  An object's string table has them, and so has
+   an archive's index, thin or not.  */
 
 #include "plugin/cc/wrapper.h"
 
@@ -11,9 +12,6 @@
 #include <unistd.h>
 
 static const char thin_magic[] = "!<thin>\n";
-/* The runtime defines it, so an object's string table has it, and so has an archive's index, thin
- * or not.  */
-static const char marker[] = "h2t_marker";
 
 static bool
 has_magic (const char *bytes, size_t size, const char *magic)
@@ -29,25 +27,26 @@ is_linkable (const char *bytes, size_t size)
   return has_magic (bytes, size, ARMAG) || has_magic (bytes, size, thin_magic);
 }
 
-bool
-holds_emitters (const char *path)
+char *
+find_symbol (const char *path, const char *prefix)
 {
   struct stat status;
 
   if (stat (path, &status) != 0 || !S_ISREG (status.st_mode))
-    return false;
+    return NULL;
 
   const int file = open (path, O_RDONLY);
   if (file < 0)
-    return false;
+    return NULL;
 
   const size_t size = status.st_size;
   char *bytes = mmap (NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
   close (file);
   if (bytes == MAP_FAILED)
-    return false;
+    return NULL;
 
-  const bool found = is_linkable (bytes, size) && memmem (bytes, size, marker, sizeof marker);
+  const char *start = is_linkable (bytes, size) ? memmem (bytes, size, prefix, strlen (prefix)) : NULL;
+  char *found = start ? strndup (start, bytes + size - start) : NULL;
   munmap (bytes, size);
   return found;
 }

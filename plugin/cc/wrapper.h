@@ -60,7 +60,7 @@ int link_program (const struct command *command);
 /* compile.c: compiles argument number INPUT to OBJECT, emitters included.  */
 int compile_one (const struct command *command, size_t input, const char *object);
 
-/* marker.c */
-bool holds_emitters (const char *path);
+/* marker.c: the first name with PREFIX in an object or an archive, or NULL.  */
+char *find_symbol (const char *path, const char *prefix);
 
 #endif
