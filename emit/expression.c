@@ -178,6 +178,8 @@ call_text (struct printer *p, const struct value *v)
     case OP_TABLE:
       return arena_printf ("h2t_read(%s + %s, %u)", table_name (p, v->symbol),
                            operand (p, v->in[0]), v->len / 8U);
+    case OP_STORED:
+      return arena_printf ("h2t_stored(%s, %u)", offset_text (p, v->in[0], v->imm), v->len / 8U);
     case OP_DEPOSIT:
       return arena_printf ("(int64_t)deposit64(%s, %u, %u, %s)", a, v->pos, v->len, b);
     case OP_CLZ:

@@ -135,7 +135,9 @@ write_source (struct emitted *emitted, FILE *to)
          "*/\nstatic const int h2t_booleans[] = {",
          to);
   write_booleans (&emitted->unit->state, 0, to);
-  fprintf (to, " -1 };\n\nH2T_REGISTER(h2t_emitters, %" PRId64 ", %" PRId64 ", h2t_booleans)\n\n#endif\n",
+  fprintf (to,
+           " -1 };\n\nH2T_REGISTER(h2t_emitters, %" PRId64 ", %" PRId64
+           ", h2t_booleans)\n\n#endif\n",
            emitted->unit->cpu_from, emitted->unit->cpu_to);
 }
 

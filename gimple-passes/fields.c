@@ -85,6 +85,31 @@ match_funnel (const struct runs *runs, unsigned width)
              : NULL;
 }
 
+/* Four equal lanes that move apart or together do so by halves, and then by quarters.  */
+static struct value *
+match_spacing (const struct value *v, const struct runs *runs, unsigned width)
+{
+  const unsigned len = runs->at[0].len;
+  const bool spreads = runs->at[1].first == 2 * len;
+  unsigned pos;
+
+  if (runs->count != 4 || len != 8 || v->bits[0] <= BIT_ONE)
+    return NULL;
+
+  struct value *x = source_of_run (v->bits[0], spreads ? 4 * len : 7 * len, &pos);
+  if (!x)
+    return NULL;
+
+  const int64_t bytes = 0x00ff00ff00ff00ff, pairs = 0x0000ffff0000ffff;
+  x = extract (x, pos, spreads ? 32 : 56, false);
+  x = spreads ? x : with_constant (OP_AND, x, bytes);
+  x = with_constant (
+      OP_AND, binary (OP_OR, x, with_constant (spreads ? OP_SHL : OP_SHR, x, spreads ? 16 : 8)),
+      pairs);
+  x = binary (OP_OR, x, with_constant (spreads ? OP_SHL : OP_SHR, x, spreads ? 8 : 16));
+  return if_equal (with_constant (OP_AND, x, spreads ? bytes : UINT32_MAX), v, width);
+}
+
 enum
 {
   OPS_PER_RUN = 3
@@ -127,6 +152,8 @@ rebuild_copies (struct value *v, bool is_outermost)
     return NULL;
 
   struct value *better = match_permutation (v, &runs, width);
+  if (!better && is_outermost)
+    better = match_spacing (v, &runs, width);
   if (!better && is_outermost)
     better = match_deposits (v, &runs, width);
   if (!better && is_outermost && v->op != OP_AND)

@@ -10,8 +10,8 @@
 /* What a user can turn off or dump, by these names.  */
 /* clang-format off */
 #define FOR_EACH_PASS(X) \
-  X (SPECIALISE, "specialise") X (BITS, "bits") X (COLUMNS, "columns") X (PACKED, "packed") \
-  X (FIELDS, "fields") X (DEMAND, "demand") X (LOADS, "loads") X (WIDTHS, "widths") \
+  X (SPECIALISE, "specialise") X (BITS, "bits") X (COUNTS, "counts") X (COLUMNS, "columns") \
+  X (PACKED, "packed") X (FIELDS, "fields") X (DEMAND, "demand") X (LOADS, "loads") X (WIDTHS, "widths") \
   X (LOWER, "lower") X (RECOMPUTE, "recompute") X (SCHEDULE, "schedule") X (TEMPS, "temps") \
   X (LOCALS, "locals")
 /* clang-format on */
@@ -41,6 +41,7 @@ is_enabled (enum pass pass)
 }
 
 void specialise (struct helper *helper);
+void find_counts (struct body *body);
 void form_columns (struct body *body);
 void pack_lanes (struct body *body);
 void rebuild_fields (struct body *body);

@@ -14,6 +14,7 @@ static const struct
   enum pass pass;
   void (*run) (struct body *);
 } pipeline[] = {
+  { PASS_COUNTS, find_counts },
   { PASS_COLUMNS, form_columns },
   { PASS_PACKED, pack_lanes },
   { PASS_FIELDS, rebuild_fields },
@@ -30,6 +31,22 @@ struct job
   struct body *body;
 };
 
+/* TCG calls its own vector helpers only for an op that the host lacks.  The runtime can build
+ * these.  */
+static void
+check_core_helper (const struct body *body)
+{
+  const value_list all = collect (body->effects);
+
+  EACH (v, all)
+    if ((*v)->kind == KIND_VECTOR
+        && ((*v)->op == OP_SSADD || (*v)->op == OP_SSSUB
+            || (((*v)->op == OP_SHL || (*v)->op == OP_SHR || (*v)->op == OP_SAR)
+                && (*v)->in[1]->kind == KIND_VECTOR)))
+      return;
+  refuse (REASON_CORE_HELPER, NULL);
+}
+
 static void
 run_passes (void *data)
 {
@@ -45,6 +62,8 @@ run_passes (void *data)
         if (pipeline[i].pass == PASS_LOWER)
           dump_body (PASS_WIDTHS, job->helper, job->body);
       }
+  if (job->helper->function->is_core_helper)
+    check_core_helper (job->body);
   assign_temps (job->body);
   dump_body (PASS_TEMPS, job->helper, job->body);
   dump_body (PASS_LOCALS, job->helper, job->body);

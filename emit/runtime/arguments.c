@@ -2,7 +2,7 @@
 #include "qemu/osdep.h"
 #include "site.h"
 
-static bool defines(const TCGOp *op, const TCGTemp *temp)
+H2T_SHARED bool h2t_defines(const TCGOp *op, const TCGTemp *temp)
 {
     for (int i = 0; i < h2t_output_count(op); i++) {
         if (arg_temp(op->args[i]) == temp) {
@@ -12,32 +12,54 @@ static bool defines(const TCGOp *op, const TCGTemp *temp)
     return false;
 }
 
-/* Front ends reuse and reassign pointers, so go by the last write, within this instruction and
+/* Front ends reuse and reassign temporaries, so go by the last write, within this instruction and
  * block. */
+H2T_SHARED const TCGOp *h2t_definition(const TCGTemp *temp)
+{
+    const TCGOp *op = temp->kind == TEMP_EBB || temp->kind == TEMP_TB ? tcg_last_op() : NULL;
+
+    while (op && op->opc != INDEX_op_set_label && op->opc != INDEX_op_insn_start) {
+        if (h2t_defines(op, temp)) {
+            return op;
+        }
+        op = QTAILQ_PREV(op, link);
+    }
+    return NULL;
+}
+
 static bool find_env_offset(const TCGTemp *pointer, int64_t *offset)
 {
     const TCGTemp *env = tcgv_ptr_temp(tcg_env);
-    TCGOp *op;
+    const TCGOp *op = h2t_definition(pointer);
+    const bool adds = op && op->opc == H2T_OP_ADD_PTR && arg_temp(op->args[2])->kind == TEMP_CONST;
 
-    *offset = 0;
-    if (pointer->kind != TEMP_EBB && pointer->kind != TEMP_TB) {
-        return pointer == env;
-    }
-    QTAILQ_FOREACH_REVERSE (op, &tcg_ctx->ops, link) {
-        if (op->opc == INDEX_op_set_label || op->opc == INDEX_op_insn_start) {
-            break;
-        }
-        if (!defines(op, pointer)) {
-            continue;
-        }
-        if (op->opc == H2T_OP_ADD_PTR && arg_temp(op->args[2])->kind == TEMP_CONST) {
-            *offset = arg_temp(op->args[2])->val;
-        } else if (op->opc != H2T_OP_MOV_PTR) {
-            break;
-        }
+    *offset = adds ? arg_temp(op->args[2])->val : 0;
+    if (adds || (op && op->opc == H2T_OP_MOV_PTR)) {
         return arg_temp(op->args[1]) == env && *offset == (int32_t)*offset;
     }
-    return false;
+    return pointer == env;
+}
+
+/* The last store to these bytes, if it is of a constant and nothing since can have changed them. */
+H2T_SHARED int64_t h2t_stored(intptr_t offset, int bytes)
+{
+    const TCGOpcode store = bytes == 8 ? H2T_OP_ST_I64 : H2T_OP_ST_I32;
+    const TCGOp *op = h2t_site.last_op;
+
+    h2t_site.stored_constant = (H2TStored){offset, bytes};
+    while (op && (op->opc == H2T_OP_ADD_PTR || op->opc == H2T_OP_MOV_PTR)) {
+        op = QTAILQ_PREV(op, link);
+    }
+    if (op && op->opc == store && bytes == tcg_type_size(arg_temp(op->args[0])->type) &&
+        arg_temp(op->args[0])->kind == TEMP_CONST &&
+        arg_temp(op->args[1]) == tcgv_ptr_temp(tcg_env) && (intptr_t)op->args[2] == offset &&
+        !h2t_touches_global(offset, bytes)) {
+        h2t_site.stored_constant.number =
+            (int64_t)extract64(arg_temp(op->args[0])->val, 0, 8 * bytes);
+    } else {
+        h2t_decline(H2T_NOT_CONSTANT);
+    }
+    return h2t_site.stored_constant.number;
 }
 
 static H2TOutcome bind_argument(char letter, TCGTemp *temp, H2TArg *arg)

@@ -109,33 +109,50 @@ static H2TOutcome check_site(H2TSite *site, int count)
     return site->info->flags & TCG_CALL_NO_RETURN ? H2T_FLAGS : h2t_bind_arguments(site, count);
 }
 
-static H2TOutcome judge_ops(const H2TSite *site)
+static H2TOutcome judge_ops(const H2TSite *site, bool is_wanted)
 {
     const H2TOutcome flags = h2t_check_flags(site);
 
     if (flags != H2T_INLINED) {
         return flags;
     }
-    if (!h2t_settings.force && !h2t_is_faster(site)) {
+    if (!is_wanted && !h2t_is_faster(site)) {
         return H2T_COST;
     }
     return h2t_charge_budget(site) ? H2T_INLINED : H2T_BUDGET;
 }
 
-static void try_site(H2TSite *site, int count)
+static void run_emitter(H2TSite *site)
 {
-    site->outcome = check_site(site, count);
-    if (site->outcome != H2T_INLINED) {
-        return;
-    }
-    h2t_emit_site(site);
+    site->emitter->emit(site->args);
+}
+
+static void try_site(H2TSite *site, bool is_wanted)
+{
+    h2t_emit_site(site, run_emitter);
     if (site->outcome == H2T_INLINED) {
         site->estimate = h2t_estimate(site);
-        site->outcome = judge_ops(site);
+        site->outcome = judge_ops(site, is_wanted);
     }
     h2t_free_temps(site);
     if (site->outcome != H2T_INLINED) {
         h2t_undo_site(site);
+    }
+}
+
+static void decide_site(H2TSite *site, int count)
+{
+    site->outcome = check_site(site, count);
+    if (site->outcome == H2T_INLINED) {
+        try_site(site, h2t_settings.force);
+    }
+    if (site->outcome != H2T_COST) {
+        return;
+    }
+    if (h2t_is_faster_optimised(site, count)) {
+        try_site(site, true);
+    } else {
+        site->outcome = H2T_COST;
     }
 }
 
@@ -144,15 +161,14 @@ static void dispatch(void *helper, TCGHelperInfo *info, TCGTemp *const *temps, i
     const H2TEmitter *emitter = find_emitter(helper);
     H2TSite *site = &h2t_site;
 
-    /* An emitter's own ops may expand to TCG's helpers, which have no emitters and so leave the
-     * site alone. */
-    if (!emitter) {
+    /* An emitter's own ops may expand to TCG's helpers. */
+    if (!emitter || site->is_emitting) {
         call_helper(helper, info, temps, count);
         return;
     }
 
     h2t_start_site(site, emitter, info, temps);
-    try_site(site, count);
+    decide_site(site, count);
     if (h2t_observer) {
         h2t_observer(site);
     }

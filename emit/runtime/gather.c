@@ -1,19 +1,17 @@
-/*
- * Vector loads and stores.  TCG has no shuffle, so a vector whose lanes come
- * from other places is made of broadcast loads, merged under constant masks.
- */
+/* Vectors whose lanes come from other places, and constant ones. */
 #include "qemu/osdep.h"
-#include "site.h"
+#include "shuffle.h"
 
 #include "qemu/memalign.h"
 
-#define UNWANTED (INT64_MIN / 4)
+enum { ROWS_PER_TABLE = 128, TABLE_BYTES = ROWS_PER_TABLE * H2T_MAX_VECTOR_BYTES };
 
 /* Generated code keeps pointing at these, so each is made once and never freed. */
-static const void *constant_row(const uint8_t *bytes)
+static uintptr_t constant_row(const uint8_t *bytes)
 {
     static GMutex lock;
     static GHashTable *rows;
+    static uint8_t *next;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     g_autoptr(GBytes) key = g_bytes_new_static(bytes, H2T_MAX_VECTOR_BYTES);
 
@@ -23,142 +21,160 @@ static const void *constant_row(const uint8_t *bytes)
 
     void *row = g_hash_table_lookup(rows, key);
     if (!row) {
-        row = memcpy(qemu_memalign(H2T_MAX_VECTOR_BYTES, H2T_MAX_VECTOR_BYTES), bytes,
-                     H2T_MAX_VECTOR_BYTES);
+        next = (uintptr_t)next % TABLE_BYTES ? next : qemu_memalign(TABLE_BYTES, TABLE_BYTES);
+        row = memcpy(next, bytes, H2T_MAX_VECTOR_BYTES);
+        next += H2T_MAX_VECTOR_BYTES;
         g_hash_table_insert(rows, g_bytes_new_static(row, H2T_MAX_VECTOR_BYTES), row);
     }
-    return row;
+    return (uintptr_t)row;
 }
 
-/* Returns a constant, or @spare with the bytes loaded into it. */
+/* Returns a constant, or @spare with the bytes loaded into it.  Rows of one table share a base
+ * register. */
 static TCGv_vec constant_bytes(TCGv_vec spare, const uint8_t *bytes)
 {
     if (memcmp(bytes, bytes + 8, h2t_site.vector_bytes - 8) == 0) {
         return h2t_constant_vec(MO_64, (int64_t)ldq_he_p(bytes));
     }
-    tcg_gen_ld_vec(spare, tcg_constant_ptr(constant_row(bytes)), 0);
+
+    const uintptr_t row = constant_row(bytes);
+    tcg_gen_ld_vec(spare, tcg_constant_ptr(row - row % TABLE_BYTES), row % TABLE_BYTES);
     return spare;
 }
 
-H2T_SHARED void h2t_gen_lanes(unsigned vece, TCGv_vec to, const int64_t *numbers)
+static TCGv_vec constant_lanes(unsigned vece, TCGv_vec spare, const int64_t *numbers)
 {
     uint8_t bytes[H2T_MAX_VECTOR_BYTES] = {0};
 
     for (int i = 0; i < h2t_site.vector_bytes >> vece; i++) {
         stn_he_p(bytes + (i << vece), 1 << vece, numbers[i]);
     }
-    tcg_gen_mov_vec(to, constant_bytes(to, bytes));
+    return constant_bytes(spare, bytes);
 }
 
-/*
- * Whether each piece of @size bytes can be one aligned load, given the source
- * of each byte.  If so, fills @pieces with their offsets.
- */
-static bool find_pieces(const int64_t *sources, int size, int64_t *pieces)
+H2T_SHARED void h2t_gen_lanes(unsigned vece, TCGv_vec to, const int64_t *numbers)
 {
-    for (int i = 0; i < h2t_site.vector_bytes; i++) {
-        const int64_t start = sources[i] == H2T_ZERO ? H2T_ZERO : sources[i] - i % size;
-        int64_t *piece = &pieces[i / size];
+    tcg_gen_mov_vec(to, constant_lanes(vece, to, numbers));
+}
 
-        if (i % size == 0) {
-            *piece = UNWANTED;
-        }
-        if (sources[i] == UNWANTED) {
-            continue;
-        }
-        if ((*piece != UNWANTED && *piece != start) || (start & (MIN(size, 16) - 1))) {
-            return false;
-        }
-        *piece = start;
+static TCGv_vec constant_mask(TCGv_vec spare, H2TBytes mask)
+{
+    int64_t numbers[H2T_MAX_VECTOR_BYTES];
+
+    for (int i = 0; i < H2T_MAX_VECTOR_BYTES; i++) {
+        numbers[i] = -(int64_t)(mask >> i & 1);
     }
-    return true;
+    return constant_lanes(MO_8, spare, numbers);
 }
 
-/* For a mask of whole bytes.  On x86 this is two instructions, where bitsel is three. */
-static void gen_blend(TCGv_vec r, TCGv_vec mask, TCGv_vec if_set, TCGv_vec if_clear)
+/* On x86 this is two instructions, where bitsel is three. */
+static void gen_blend(TCGv_vec into, TCGv_vec mask, TCGv_vec from)
 {
-    tcg_gen_cmpsel_vec(TCG_COND_EQ, MO_8, r, mask, h2t_constant_vec(MO_8, 0), if_clear, if_set);
+    tcg_gen_cmpsel_vec(TCG_COND_EQ, MO_8, into, mask, h2t_constant_vec(MO_8, 0), into, from);
 }
 
-static void gen_broadcasts(TCGv_vec to, int size, int64_t *pieces)
+static void gen_word_shift(TCGv_vec to, TCGv_vec from, const int8_t *counts, TCGv_vec spare)
 {
-    TCGv_vec element = tcg_temp_new_vec(h2t_site.vector_type),
-             spare = tcg_temp_new_vec(h2t_site.vector_type);
-    const int count = h2t_site.vector_bytes / size;
-    bool is_first = true;
+    int64_t bits[H2T_MAX_WORDS] = {0};
+    bool is_down = false, is_uniform = true;
 
-    for (int i = 0; i < count; i++) {
-        const int64_t offset = pieces[i];
-        uint8_t mask[H2T_MAX_VECTOR_BYTES] = {0};
-
-        if (offset == UNWANTED || (offset != H2T_ZERO && !h2t_may_read_memory(offset, size))) {
-            continue;
-        }
-        for (ptrdiff_t j = i; j < count; j++) {
-            if (pieces[j] == offset) {
-                memset(mask + j * size, UINT8_MAX, size);
-                pieces[j] = UNWANTED;
-            }
-        }
-        if (offset == H2T_ZERO) {
-            tcg_gen_mov_vec(is_first ? to : element, h2t_constant_vec(MO_64, 0));
-        } else {
-            tcg_gen_dup_mem_vec(ctz32(size), is_first ? to : element, tcg_env, offset);
-        }
-        if (!is_first) {
-            gen_blend(to, constant_bytes(spare, mask), element, to);
-        }
-        is_first = false;
+    for (int word = 0; word < h2t_site.vector_bytes / H2T_WORD; word++) {
+        bits[word] = INT64_C(8) * abs(counts[word]);
+        is_down |= counts[word] < 0;
+        is_uniform &= counts[word] == counts[0];
     }
-    tcg_temp_free_vec(element);
+    if (is_uniform) {
+        (is_down ? tcg_gen_shri_vec : tcg_gen_shli_vec)(MO_64, to, from, bits[0]);
+    } else {
+        (is_down ? h2t_gen_shrv_vec : h2t_gen_shlv_vec)(MO_64, to, from,
+                                                        constant_lanes(MO_64, spare, bits));
+    }
+}
+
+/* So that a plan serves for any operands, its offsets are within areas of this size, one for each
+ * operand. */
+enum { AREA_BYTES = 128, AREA_MARGIN = 48 };
+
+static void gen_plan(TCGv_vec to, const H2TPlan *plan, const int64_t *areas)
+{
+    enum { STACK_DEPTH = 4 };
+    TCGv_vec stack[STACK_DEPTH] = {to}, spare = tcg_temp_new_vec(h2t_site.vector_type);
+    int top = -1;
+
+    for (int i = 1; i < STACK_DEPTH; i++) {
+        stack[i] = tcg_temp_new_vec(h2t_site.vector_type);
+    }
+    for (const H2TMove *move = plan->moves; move < plan->moves + plan->count; move++) {
+        switch (move->kind) {
+        case H2T_PUSH:
+            h2t_gen_repeat(stack[++top],
+                           areas[move->offset / AREA_BYTES] + move->offset % AREA_BYTES,
+                           move->size);
+            break;
+        case H2T_SHIFT:
+            gen_word_shift(stack[top], stack[top], move->counts, spare);
+            break;
+        case H2T_SLIDE:
+            gen_word_shift(stack[top + 1], stack[top], move->counts, spare);
+            gen_blend(stack[top], constant_mask(spare, move->bytes), stack[top + 1]);
+            break;
+        case H2T_KEEP:
+            tcg_gen_and_vec(MO_8, stack[top], stack[top], constant_mask(spare, move->bytes));
+            break;
+        case H2T_BLEND:
+            top--;
+            gen_blend(stack[top], constant_mask(spare, move->bytes), stack[top + 1]);
+            break;
+        case H2T_MERGE:
+            top--;
+            tcg_gen_or_vec(MO_8, stack[top], stack[top], stack[top + 1]);
+            break;
+        }
+    }
+    for (int i = 1; i < STACK_DEPTH; i++) {
+        tcg_temp_free_vec(stack[i]);
+    }
     tcg_temp_free_vec(spare);
 }
 
 H2T_SHARED void h2t_gen_gather(unsigned vece, TCGv_vec to, MemOp size, const int64_t *offsets)
 {
-    const int bytes = h2t_site.vector_bytes;
-    int64_t sources[H2T_MAX_VECTOR_BYTES], pieces[H2T_MAX_VECTOR_BYTES];
-    int piece_size = 8;
+    enum { NEAR = 16 };
+    H2TShuffle shuffle = {.bytes = (int16_t)h2t_site.vector_bytes,
+                          .widest_load = H2T_MAX_VECTOR_BYTES,
+                          .has_word_shifts = h2t_host_has(INDEX_op_shrv_vec, MO_64)};
+    int64_t areas[H2T_MAX_VECTOR_BYTES] = {0};
+    int area_count = 0;
 
-    for (int i = 0; i < bytes; i++) {
-        const unsigned within = i & ((1 << vece) - 1);
+    for (int lane = 0; lane < shuffle.bytes >> vece; lane++) {
+        const int64_t offset = offsets[lane];
+        int area = 0;
 
-        sources[i] = within >= memop_size(size)       ? UNWANTED
-                     : offsets[i >> vece] == H2T_ZERO ? H2T_ZERO
-                                                      : offsets[i >> vece] + within;
-    }
-    if (find_pieces(sources, bytes, pieces) && pieces[0] != H2T_ZERO) {
-        if (h2t_may_read_memory(pieces[0], bytes)) {
-            tcg_gen_ld_vec(to, tcg_env, pieces[0]);
+        if (offset != H2T_ZERO) {
+            shuffle.integer_bytes =
+                (int16_t)MAX(shuffle.integer_bytes, h2t_note_lanes(offset, memop_size(size)));
+            while (area < area_count && (offset < areas[area] + AREA_MARGIN - NEAR ||
+                                         offset >= areas[area] + AREA_MARGIN + 2 * NEAR)) {
+                area++;
+            }
+            if (area == area_count) {
+                areas[area_count++] = (offset & -NEAR) - AREA_MARGIN;
+                shuffle.widest_load =
+                    (int16_t)MIN(shuffle.widest_load, h2t_widest_load(offset, memop_size(size)));
+            }
         }
-        return;
+        for (unsigned i = 0; i < 1U << vece; i++) {
+            shuffle.sources[(lane << vece) + i] =
+                (int16_t)(i >= memop_size(size) ? H2T_UNWANTED
+                          : offset == H2T_ZERO
+                              ? H2T_ZEROED
+                              : (int64_t)area * AREA_BYTES + offset - areas[area] + i);
+        }
     }
-    while (!find_pieces(sources, piece_size, pieces)) {
-        piece_size /= 2;
-    }
-    gen_broadcasts(to, piece_size, pieces);
-}
+    if (h2t_site.outcome == H2T_INLINED) {
+        const H2TPlan *plan = h2t_plan_shuffle(&shuffle);
 
-/* Hosts fault on a vector access that is not aligned to 16 bytes, or to its size if that is less.
- */
-static bool is_aligned_vector(intptr_t offset)
-{
-    return offset % MIN(h2t_site.vector_bytes, 16) == 0;
-}
-
-H2T_SHARED void h2t_gen_ld_vec(TCGv_vec to, intptr_t offset)
-{
-    if (!is_aligned_vector(offset)) {
-        H2T_GATHER(MO_64, to, MO_64, offset, lane);
-    } else if (h2t_may_read_memory(offset, h2t_site.vector_bytes)) {
-        tcg_gen_ld_vec(to, tcg_env, offset);
-    }
-}
-
-H2T_SHARED void h2t_gen_st_vec(TCGv_vec from, intptr_t offset)
-{
-    H2T_REQUIRE(H2T_UNALIGNED, is_aligned_vector(offset));
-    if (h2t_may_write_memory(offset, h2t_site.vector_bytes)) {
-        tcg_gen_st_vec(from, tcg_env, offset);
+        H2T_REQUIRE(H2T_REACHES_GLOBAL, plan->count);
+        gen_plan(to, plan, areas);
     }
 }

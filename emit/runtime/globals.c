@@ -37,8 +37,9 @@ static const StateShape *state_shape(void)
         .global_count = s->nb_globals, .globals_from = INTPTR_MAX, .globals_to = INTPTR_MIN};
     for (const H2TUnit *unit = h2t_units; unit; unit = unit->next) {
         shape.cpu_from = MIN(shape.cpu_from, unit->cpu_from);
-        shape.cpu_to = MAX(shape.cpu_to, unit->cpu_to ? unit->cpu_to : INT32_MAX);
+        shape.cpu_to = MAX(shape.cpu_to, unit->cpu_to);
     }
+    shape.cpu_to = shape.cpu_to ? shape.cpu_to : INT32_MAX;
     for (const TCGTemp *temp = s->temps; temp < s->temps + s->nb_globals; temp++) {
         if (!is_direct_global(temp)) {
             shape.has_indirect |= temp->kind == TEMP_GLOBAL;

@@ -2,13 +2,34 @@
 #include "qemu/osdep.h"
 #include "site.h"
 
+H2T_SHARED H2TMode h2t_known_mode(void);
+
+#ifdef H2T_MODE
+H2TMode h2t_known_mode(void)
+{
+    return H2T_MODE;
+}
+#endif
+
+static H2TMode mode(void)
+{
+    H2TMode (*const known)(void) = h2t_known_mode;
+
+    return known ? known() : H2T_UNKNOWN_MODE;
+}
+
+H2T_SHARED bool h2t_is_user_mode(void)
+{
+    return mode() == H2T_USER_MODE;
+}
+
 H2T_SHARED MemOpIdx h2t_access(MemOp op, int64_t mmu_index)
 {
     enum { MMU_INDEXES = 16 };
     const bool is_index = mmu_index >= 0 && mmu_index < MMU_INDEXES;
 
     /* In system mode, nothing says that a block's flags fix the index of data accesses. */
-    if (!is_index && !(mmu_index == H2T_DATA_MMU && H2T_IS_USER_MODE)) {
+    if (!is_index && !(mmu_index == H2T_DATA_MMU && h2t_is_user_mode())) {
         h2t_decline(H2T_GUEST_ACCESS);
     }
     return make_memop_idx(op | MO_UNALN, is_index ? mmu_index : 0);
@@ -22,16 +43,11 @@ H2T_SHARED MemOpIdx h2t_memopidx(MemOpIdx given, MemOp size)
     return make_memop_idx((get_memop(given) & ~MO_SSIZE) | size, get_mmuidx(given));
 }
 
-H2T_SHARED bool h2t_is_user_mode(void)
-{
-    return H2T_IS_USER_MODE;
-}
-
 /* The address in TCG's type for it, or NULL. */
 static TCGTemp *guest_address(TCGTemp *address)
 {
     h2t_site.accesses_guest = true;
-    if (!H2T_HAS_PLAIN_ADDRESSES ||
+    if (mode() == H2T_UNKNOWN_MODE ||
         (address->type == TCG_TYPE_I64 && tcg_ctx->addr_type != TCG_TYPE_I64)) {
         h2t_decline(H2T_GUEST_ACCESS);
     }

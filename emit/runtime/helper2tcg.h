@@ -107,6 +107,8 @@ void h2t_gen_st_indexed_i64(TCGv_i64 from, intptr_t offset, TCGv_i64 index, intp
                             MemOp size);
 void h2t_gen_ld_table_i32(TCGv_i32 to, const uint8_t *table, TCGv_i64 index, MemOp size);
 void h2t_gen_ld_table_i64(TCGv_i64 to, const uint8_t *table, TCGv_i64 index, MemOp size);
+/* The constant that the front end has just stored there. */
+int64_t h2t_stored(intptr_t offset, int bytes);
 /* Zeroes from @base + @from up to @base + @to, if that is further. */
 void h2t_gen_clear(intptr_t base, intptr_t from, intptr_t to);
 
@@ -133,6 +135,8 @@ enum { H2T_MAX_VECTOR_BYTES = 32 };
 int h2t_choose_vectors(int64_t bytes, int lane_ops);
 int h2t_vector_bytes(void);
 TCGv_vec h2t_constant_vec(unsigned vece, int64_t number);
+/* An offset at which vector loads and stores reach an integer argument or result. */
+intptr_t h2t_home(TCGTemp *temp);
 void h2t_gen_ld_vec(TCGv_vec to, intptr_t offset);
 void h2t_gen_st_vec(TCGv_vec from, intptr_t offset);
 /* The low bytes of each lane get the element of size @size at that lane's offset, or zeros for

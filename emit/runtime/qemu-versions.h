@@ -12,35 +12,39 @@
 #define H2T_UNSUPPORTED "helper2tcg needs a 64-bit little-endian host"
 #endif
 
-/* A file that is compiled once for both modes may not even name CONFIG_USER_ONLY. */
-#if defined(COMPILING_PER_TARGET) || defined(COMPILING_SYSTEM_VS_USER)
-#ifdef CONFIG_USER_ONLY
-#define H2T_IS_USER_MODE true
-#else
-#define H2T_HAS_PLAIN_ADDRESSES true
-#endif
-#else
-#define H2T_HAS_PLAIN_ADDRESSES false
-#endif
+typedef enum H2TMode { H2T_UNKNOWN_MODE, H2T_USER_MODE, H2T_SYSTEM_MODE } H2TMode;
 
-/* Whether the C accessors use an address as qemu_ld does.  Before 10.2, the plugin sees whether
- * they strip tags. */
-#ifndef H2T_IS_USER_MODE
-#define H2T_IS_USER_MODE false
-#elif H2T_QEMU_VERSION < 1002 || defined(H2T_UNSUPPORTED)
-#define H2T_HAS_PLAIN_ADDRESSES true
+/*
+ * A file that is compiled once for both modes may not even name CONFIG_USER_ONLY, and leaves this
+ * to the others.  Accessors that strip an address's tag make the mode unknown too; before 10.2, the
+ * plugin sees those.
+ */
+#if !defined(H2T_UNSUPPORTED) &&                                                                   \
+    (defined(COMPILING_PER_TARGET) || defined(COMPILING_SYSTEM_VS_USER))
+#ifndef CONFIG_USER_ONLY
+#define H2T_MODE H2T_SYSTEM_MODE
+#elif H2T_QEMU_VERSION < 1002
+#define H2T_MODE H2T_USER_MODE
 #else
 #include "accel/tcg/cpu-ops.h"
 #include "hw/core/cpu.h"
-#define H2T_HAS_PLAIN_ADDRESSES (!tcg_ctx->cpu || !tcg_ctx->cpu->cc->tcg_ops->untagged_addr)
+#define H2T_MODE                                                                                   \
+    (tcg_ctx->cpu && tcg_ctx->cpu->cc->tcg_ops->untagged_addr ? H2T_UNKNOWN_MODE : H2T_USER_MODE)
+#endif
 #endif
 
 #if H2T_QEMU_VERSION < 1001
 #define H2T_OP_ADD_PTR INDEX_op_add_i64
 #define H2T_OP_MOV_PTR INDEX_op_mov_i64
+#define H2T_OP_LD_I64 INDEX_op_ld_i64
+#define H2T_OP_ST_I32 INDEX_op_st_i32
+#define H2T_OP_ST_I64 INDEX_op_st_i64
 #else
 #define H2T_OP_ADD_PTR INDEX_op_add
 #define H2T_OP_MOV_PTR INDEX_op_mov
+#define H2T_OP_LD_I64 INDEX_op_ld
+#define H2T_OP_ST_I32 INDEX_op_st
+#define H2T_OP_ST_I64 INDEX_op_st
 #endif
 
 #endif

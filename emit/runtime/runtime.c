@@ -14,13 +14,17 @@ const char h2t_reason asm("\"h2t_unsupported: " H2T_UNSUPPORTED "\"") __attribut
 #include "gather.c"
 #include "globals.c"
 #include "guest.c"
+#include "homes.c"
 #include "horizontal.c"
 #include "settings.c"
+#include "shuffle.c"
 #include "site.c"
 #include "state.c"
+#include "trial.c"
 #include "vector.c"
 /* NOLINTEND(bugprone-suspicious-include) */
 
-/* The emitters follow.  They are lists of calls, which gain nothing and take twice as long to compile when optimised. */
+/* The emitters follow.  They are lists of calls, which gain nothing and take twice as long to
+ * compile when optimised. */
 #pragma GCC optimize("O0")
 #endif

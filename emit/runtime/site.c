@@ -71,20 +71,24 @@ H2T_SHARED void h2t_gen_half_i128(TCGv_i64 half, TCGv_i128 whole, bool high)
 
 /* TCG jumps out when it has no more temporaries, and QEMU aborts if that is in a block's first
  * instruction. */
-H2T_SHARED void h2t_emit_site(H2TSite *site)
+H2T_SHARED void h2t_emit_site(H2TSite *site, void (*emit)(H2TSite *))
 {
     const TCGOpcode *const listed = tcg_swap_vecop_list(NULL);
     sigjmp_buf outer;
 
+    memset(&site->last_op, 0, offsetof(H2TSite, own) - offsetof(H2TSite, last_op));
+    site->outcome = H2T_INLINED;
     site->last_op = tcg_last_op();
     site->first_temp = tcg_ctx->nb_temps;
     memcpy(outer, tcg_ctx->jmp_trans, sizeof(outer));
+    site->is_emitting = true;
     if (sigsetjmp(tcg_ctx->jmp_trans, 0) == 0) {
-        site->emitter->emit(site->args);
+        emit(site);
     } else {
         tcg_ctx->nb_temps = MIN(tcg_ctx->nb_temps, TCG_MAX_TEMPS);
         h2t_decline(H2T_BUDGET);
     }
+    site->is_emitting = false;
     memcpy(tcg_ctx->jmp_trans, outer, sizeof(outer));
     tcg_swap_vecop_list(listed);
 }
@@ -101,7 +105,9 @@ H2T_SHARED void h2t_undo_site(H2TSite *site)
 {
     TCGContext *s = tcg_ctx;
 
-    tcg_remove_ops_after(site->last_op);
+    while (tcg_last_op() != site->last_op) {
+        tcg_op_remove(s, tcg_last_op());
+    }
     while (s->nb_temps > site->first_temp) {
         TCGTemp *temp = &s->temps[--s->nb_temps];
 

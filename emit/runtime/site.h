@@ -23,6 +23,13 @@ typedef struct H2TEstimate {
     int delay; /* in cycles, along the longest chain of scalar ops */
 } H2TEstimate;
 
+/* What an emitter took as a constant operand, or wanted to. */
+typedef struct H2TStored {
+    intptr_t offset;
+    int bytes;
+    int64_t number;
+} H2TStored;
+
 typedef struct H2TSite {
     const H2TEmitter *emitter;
     const TCGHelperInfo *info;
@@ -30,13 +37,17 @@ typedef struct H2TSite {
     H2TArg args[1 + H2T_MAX_ARGS];
     H2TOutcome outcome;
     H2TEstimate estimate;
+    bool is_emitting;
 
+    /* From here on, each run of the emitter starts afresh. */
     TCGOp *last_op; /* before the site */
     int first_temp;
     int own_count;
     TCGLabel *cold;
     int cold_percent;
     bool has_label;
+
+    H2TStored stored_constant;
 
     bool reads_globals, writes_globals, has_effects, accesses_guest;
     int stored_count;
@@ -67,11 +78,21 @@ bool h2t_is_selected(const char *name);
 
 /* arguments.c */
 H2TOutcome h2t_bind_arguments(H2TSite *site, int count);
+const TCGOp *h2t_definition(const TCGTemp *temp);
+bool h2t_defines(const TCGOp *op, const TCGTemp *temp);
+
+/* homes.c */
+/* Notes a read.  Returns the size of the integer that it reaches, or 0 for memory. */
+int h2t_note_lanes(intptr_t offset, intptr_t size);
+/* A load that is wider than a recent store to its bytes waits until that store has finished. */
+int h2t_widest_load(intptr_t offset, intptr_t size);
+/* Fills a vector with copies of the @size bytes at @offset, or with zeros if @size is 0. */
+void h2t_gen_repeat(TCGv_vec to, intptr_t offset, int size);
 
 /* site.c */
 void h2t_start_site(H2TSite *site, const H2TEmitter *emitter, const TCGHelperInfo *info,
                     TCGTemp *const *temps);
-void h2t_emit_site(H2TSite *site);
+void h2t_emit_site(H2TSite *site, void (*emit)(H2TSite *));
 void h2t_free_temps(H2TSite *site);
 void h2t_undo_site(H2TSite *site);
 void h2t_keep_temps_across_labels(void);
@@ -91,6 +112,8 @@ H2TOutcome h2t_check_flags(const H2TSite *site);
 /* cost.c */
 H2TEstimate h2t_estimate(const H2TSite *site);
 bool h2t_is_faster(const H2TSite *site);
+/* trial.c */
+bool h2t_is_faster_optimised(H2TSite *site, int count);
 /* budget.c */
 void h2t_reset_budget(void);
 /* The offset in the block's spill frame of one host vector's room. */

@@ -176,14 +176,54 @@ shifted_down (struct value *v, unsigned count)
   return with_constant (OP_SAR, v, count);
 }
 
+/* limit - a < b, which keeps C's sum or difference from overflowing, as a test of that result.  */
+static struct value *
+as_test_of (const struct value *c, struct value *result)
+{
+  for (unsigned side = 0;
+       side < 2 && c->op == OP_LT && (result->op == OP_ADD || result->op == OP_SUB); side++)
+    {
+      const struct value *room = c->in[side];
+      struct value *x = room->in[result->op == OP_ADD], *y = c->in[!side],
+                   *limit = room->in[result->op != OP_ADD];
+      if (room->op == (result->op == OP_ADD ? OP_SUB : OP_ADD) && is_constant (limit)
+          && fits (limit, 62, true) && fits (x, 62, true) && fits (y, 62, true)
+          && binary (result->op, y, x) == result)
+        return side ? binary (OP_LT, result, limit)
+                    : binary (OP_GE, result, with_constant (OP_ADD, limit, 1));
+    }
+  return NULL;
+}
+
+/* Each arm clamps the side that its condition leaves open.  */
+static struct value *
+match_half_clamps (const struct value *c, struct value *t, struct value *f)
+{
+  const struct value *floor = t->op == OP_SMAX ? t : f, *ceiling = t->op == OP_SMAX ? f : t;
+  struct value *x = t->in[0];
+
+  if (floor->op != OP_SMAX || ceiling->op != OP_SMIN || f->in[0] != x || !is_constant (t->in[1])
+      || !is_constant (f->in[1]) || floor->in[1]->imm > ceiling->in[1]->imm
+      || range_given (assume_condition (NULL, c, floor == t), x).high > ceiling->in[1]->imm
+      || range_given (assume_condition (NULL, c, floor != t), x).low < floor->in[1]->imm)
+    return NULL;
+  return binary (OP_SMIN, binary (OP_SMAX, x, floor->in[1]), ceiling->in[1]);
+}
+
 static struct value *
 match_idiom (const struct value *c, struct value *t, struct value *f)
 {
   const struct type type = common_type (t, f);
-  struct value *found = match_order (c, t, f, type.bits);
+  struct value *test = as_test_of (c, is_constant (t) ? f : t);
 
+  if (test && has (test->op, OP_COMPARISON))
+    return choose (test, t, f);
+
+  struct value *found = match_order (c, t, f, type.bits);
   if (!found)
     found = match_saturation (c, t, f, type.bits);
+  if (!found)
+    found = match_half_clamps (c, t, f);
   if (found)
     return wrap (found, type.bits, type.is_signed);
 

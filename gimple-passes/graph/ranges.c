@@ -309,6 +309,7 @@ transfer_range (const struct value *model, const struct range inputs[MAX_INPUTS]
     case OP_IS_CONSTANT:
     case OP_AS_CONSTANT:
     case OP_LOAD:
+    case OP_STORED:
     case OP_TABLE:
     case OP_GUEST_LOAD:
       return range_of_bits (model->len, model->is_signed);

@@ -126,7 +126,9 @@ intern (const struct value *model)
   struct value *v = *slot;
   if (v->id > MAX_VALUES || v->depth > MAX_VALUE_DEPTH)
     refuse (REASON_TOO_LARGE, "intermediate values");
-  return v->assumed ? v->assumed : v;
+  while (v->assumed)
+    v = v->assumed;
+  return v;
 }
 
 struct value *

@@ -107,7 +107,7 @@ struct value
   struct range range;
   const bit *bits;       /* NULL unless some are copies */
   struct value *index;   /* the INDEX that it depends on */
-  struct value *assumed; /* the constant that it is, in the version being built */
+  struct value *assumed; /* what it is taken to be, in the version being built */
   const char *name;
   unsigned memory_number; /* of a base address, in the names of its bits */
   unsigned visit, slot;   /* set by collect () */

@@ -7,9 +7,10 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-/* Extents this close are kept as one.  */
+/* Past the first few, extents this close are kept as one.  */
 enum
 {
+  FEW_EXTENTS = 2,
   NEARBY = 32
 };
 
@@ -34,7 +35,9 @@ add_hazard (struct value *writer, struct value *reader, int64_t from, int64_t to
 static void
 add_written (struct area area, int64_t from, int64_t to)
 {
-  const int64_t slack = area.base->needs & run.pointer_parameters ? NEARBY : 0;
+  const int64_t slack
+      = (area.base->needs & run.pointer_parameters) && run.written.count >= FEW_EXTENTS ? NEARBY
+                                                                                        : 0;
 
   EACH (known, run.written)
     if (known->area.base == area.base && known->area.index == area.index

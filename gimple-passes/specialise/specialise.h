@@ -68,6 +68,8 @@ struct run
     unsigned count;
   } hazards;
 
+  const struct value *tested; /* an argument, by so many branches in a row */
+  unsigned test_count, newest_test;
   struct value *wanted; /* the run stopped because this must be a constant */
   number_list wanted_values;
 };
@@ -118,6 +120,8 @@ void add_device_guard (value_list *effects);
 /* versions.c: these end the run, to repeat it for each value.  */
 void require_one_of (struct value *v, number_list values) __attribute__ ((noreturn));
 void require_constant (struct value *v, enum reason otherwise) __attribute__ ((noreturn));
+/* An argument that many branches of a vector helper test should be a constant.  */
+void note_argument_test (const struct state *state, struct value *condition);
 
 static inline void
 spend_statement (void)

@@ -10,9 +10,12 @@
 #include "gimple-passes/passes.h"
 #include "gimple-passes/specialise/specialise.h"
 
+#include <sys/param.h>
+
 enum
 {
   MAX_ENUMERATED = 33,
+  MAX_STORED_COUNT = 16,
   MAX_NESTING = 3,
   MAX_SUBJECT_SPAN = 4096,
   MAX_SUBJECT_DEPTH = 16
@@ -61,7 +64,10 @@ argument (const struct function *function, unsigned number)
 static void
 check_signature (const struct function *function)
 {
-  if (function->is_core_helper)
+  /* An emitter would use the very expander that calls such a helper.  */
+  if (function->is_core_helper
+      && (function->parameters.count == 0
+          || function->parameters.items[0].kind != PARAMETER_POINTER))
     refuse (REASON_CORE_HELPER, NULL);
   if (function->is_weak)
     refuse (REASON_REPLACEABLE, NULL);
@@ -178,6 +184,45 @@ find_subject (struct value *v)
   return best;
 }
 
+/* An operand that settles a count may be a constant which the front end has just stored.  */
+static void __attribute__ ((noreturn)) require_stored (struct value *v, enum reason otherwise)
+{
+  struct value *load = NULL;
+  unsigned count = 0;
+  const value_list all = collect ((value_list){ &v, 1 });
+
+  EACH (input, all)
+    if ((*input)->op == OP_LOAD || (*input)->op == OP_GUEST_LOAD)
+      load = *input, count++;
+  if (count == 1 && load->op == OP_LOAD && load->len >= 32 && !load->in[ACCESS_INDEX]
+      && load->in[ACCESS_BASE]->op == OP_PARAMETER && (load->needs & run.pointer_parameters))
+    run.wanted = load;
+  refuse (otherwise, NULL);
+}
+
+void
+note_argument_test (const struct state *state, struct value *condition)
+{
+  enum
+  {
+    MANY_TESTS = 8
+  };
+  struct value *subject = find_subject (condition);
+  const struct range range = range_given (state->facts, subject);
+  number_list values = { 0 };
+
+  if (subject != run.tested)
+    run.tested = subject, run.test_count = 0;
+  run.test_count += condition->id > run.newest_test;
+  run.newest_test = MAX (run.newest_test, condition->id);
+  if (run.test_count < MANY_TESTS || range_span (range) > MAX_ENUMERATED
+      || subject->depth > MAX_SUBJECT_DEPTH)
+    return;
+  for (uint64_t i = 0; i <= range_span (range); i++)
+    PUSH (values, range.low + (int64_t)i);
+  require_one_of (subject, values);
+}
+
 void
 require_constant (struct value *v, enum reason otherwise)
 {
@@ -187,18 +232,19 @@ require_constant (struct value *v, enum reason otherwise)
   number_list values = { 0 };
 
   if (!needs_only_arguments (v))
-    refuse (otherwise, NULL);
+    require_stored (v, otherwise);
   v = find_subject (v);
   if (v->depth > MAX_SUBJECT_DEPTH)
     refuse (otherwise, NULL);
 
-  const bool is_few = range_span (v->range) <= MAX_ENUMERATED, is_size = is_size_in_bytes (v);
-  const size_t count = is_few    ? range_span (v->range) + 1
+  const struct range range = v->op == OP_STORED ? range_between (0, MAX_STORED_COUNT) : v->range;
+  const bool is_few = range_span (range) <= MAX_ENUMERATED, is_size = is_size_in_bytes (v);
+  const size_t count = is_few    ? range_span (range) + 1
                        : is_size ? sizeof sizes / sizeof *sizes
                                  : sizeof counts / sizeof *counts;
   for (size_t i = 0; i < count; i++)
     {
-      const int64_t number = is_few ? v->range.low + (int64_t)i : is_size ? sizes[i] : counts[i];
+      const int64_t number = is_few ? range.low + (int64_t)i : is_size ? sizes[i] : counts[i];
       const struct range both = intersect (v->range, range_between (number, number));
       if (both.low == both.high && !(both.zeros & both.ones))
         PUSH (values, number);
@@ -242,6 +288,17 @@ specialise_version (struct search *search, struct version *version, unsigned nes
   search->statements = run.statements;
   if (succeeded || !run.wanted || nesting == MAX_NESTING)
     return succeeded;
+  if (run.wanted->op == OP_LOAD)
+    {
+      struct value *load = run.wanted, stored = *load;
+      struct refusal cause;
+      stored.op = OP_STORED;
+      load->assumed = intern (&stored);
+
+      const bool helps = specialise_version (search, version, nesting + 1, &cause);
+      load->assumed = NULL;
+      return helps;
+    }
 
   const number_list values = run.wanted_values;
   const bool is_count = refusal->reason != REASON_TOO_LARGE;

@@ -300,6 +300,8 @@ branch (struct frame *frame, struct state *state, const struct block *block)
         break;
       if (block->loop)
         check_loop_exit (frame, block, condition);
+      if (run.pointer_parameters && needs_only_arguments (condition))
+        note_argument_test (state, condition);
 
       struct state *forked = fork_state (frame, state);
       forked->paths = taken;

@@ -22,7 +22,8 @@ enum
   WORD = 8,
   SMALL_VECTOR = 16,
   WIDEST_VECTOR = 32,
-  NARROWING_OPS = 16
+  NARROWING_OPS = 16,
+  REGISTER_MOVE_OPS = 10
 };
 
 /* BYTES contiguous bytes of AREA, from OFFSET.  */
@@ -125,8 +126,8 @@ narrowest_piece (const struct region *region)
       struct runs runs;
       if (split_runs (read_memory (region->memory, region->area, region->offset + at, n), 8 * n,
                       &runs)
-          && runs.count > 1 && runs.at[1].first >= 8 && is_power_of_two (runs.at[1].first))
-        narrowest = MIN (narrowest, runs.at[1].first / 8);
+          && runs.count > 1 && runs.at[1].first % 8 == 0)
+        narrowest = MIN (narrowest, 1U << trailing_zeros (runs.at[1].first / 8));
     }
   return narrowest;
 }
@@ -159,6 +160,9 @@ best_plan (const struct region *region, bool on_vectors)
         best = plan;
       else if (best.store && plan.store && plan.cost > best.cost + best.cost / 2)
         break;
+      /* The runtime finds the best way to move bytes.  */
+      if (best.store && best.store->in[STORE_VALUE]->op == OP_GATHER)
+        return best;
     }
 
   struct plan narrowing
@@ -214,6 +218,14 @@ append (struct plans *plans, const struct plans *more)
   plans->cost += more->cost;
 }
 
+/* A vector that an argument picks by number.  If it is made of globals, moving them costs extra. */
+static bool
+is_register (const struct region *region)
+{
+  return region->may_be_global && region->bytes == SMALL_VECTOR && !is_constant (region->area.base)
+         && region->offset % WORD == 0 && ops_per_word (region) > REGISTER_MOVE_OPS;
+}
+
 /* A pair of registers, or a pack of two sources, has a different expression in each half.  */
 static void
 plan_aligned (struct plans *plans, const struct region *region, const struct body *body,
@@ -223,8 +235,9 @@ plan_aligned (struct plans *plans, const struct region *region, const struct bod
   {
     PLAIN_OPS = 6
   };
-  struct plan loop
-      = region->may_be_global ? (struct plan){ .cost = UINT_MAX } : best_plan (region, true);
+  struct plan loop = region->may_be_global && !is_register (region)
+                         ? (struct plan){ .cost = UINT_MAX }
+                         : best_plan (region, true);
   struct plans own = { 0 }, halves = { 0 };
   const bool is_plain
       = loop.store && loop.cost <= PLAIN_OPS * (region->bytes + WIDEST_VECTOR - 1) / WIDEST_VECTOR;
@@ -269,7 +282,9 @@ plan_region (struct plans *plans, const struct region *region, const struct body
   const int64_t from = region->may_be_global ? 0 : MIN (-region->offset & (unit - 1), used),
                 to = from + (used - from) / unit * unit;
 
-  if (region->area.index || to == from || (region->may_be_global && used <= 4 * WIDEST_VECTOR / 2))
+  if (region->area.index || to == from
+      || (region->may_be_global && used <= 4 * WIDEST_VECTOR / 2
+          && !(used == region->bytes && is_register (region))))
     add_flat (plans, part_of (region, 0, used));
   else
     {

@@ -6,11 +6,6 @@
 static unsigned
 cost_of_op (const struct value *v)
 {
-  enum
-  {
-    OPS_PER_SOURCE = 4
-  };
-
   if (is_immediate (v))
     return 0;
   if (v->kind != KIND_VECTOR)
@@ -20,7 +15,7 @@ cost_of_op (const struct value *v)
   if (v->op == OP_PERMUTE)
     return 50;
   if (v->op == OP_GATHER)
-    return OPS_PER_SOURCE * (v->span - 1) + 1;
+    return v->span;
   if (is_shift && v->in[1]->kind == KIND_VECTOR)
     return v->lane >= 32 ? 1 : 256 / v->lane / 2;
   if (v->lane == 8 && (is_shift || v->op == OP_MUL))

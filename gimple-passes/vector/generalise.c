@@ -116,13 +116,13 @@ alignment_of_base (struct value *base)
   return 1U << trailing_zeros (bits);
 }
 
-/* How many different SIZE-byte words the first host vector's columns load from.  */
+/* How many different SIZE-byte words the columns in the first BYTES load from.  */
 static unsigned
-count_sources (const struct columns *columns, struct value **loads, unsigned size)
+count_sources (const struct columns *columns, struct value **loads, unsigned size, unsigned bytes)
 {
   unsigned distinct = 0;
 
-  for (unsigned k = 0; k < columns->count && k * columns->bytes < WIDEST_VECTOR; k++)
+  for (unsigned k = 0; k < columns->count && k * columns->bytes < bytes; k++)
     {
       bool is_new = true;
       for (unsigned j = 0; j < k; j++)
@@ -133,52 +133,62 @@ count_sources (const struct columns *columns, struct value **loads, unsigned siz
   return distinct;
 }
 
+/* About what the runtime needs to gather SIZE bytes of each load: it blends repeated elements, or
+   else repeated words whose bytes it then shifts into place.  */
+static unsigned
+gather_ops (const struct columns *columns, struct value **loads, unsigned size)
+{
+  enum
+  {
+    WORD = 8,
+    BLEND_OPS = 4
+  };
+  bool is_in_place = true;
+
+  for (unsigned k = 0; k < columns->count; k++)
+    is_in_place &= ((loads[k]->imm & -(int64_t)size) - (int64_t)k * columns->bytes) % WORD == 0;
+
+  const unsigned by_elements = count_sources (columns, loads, size, WIDEST_VECTOR);
+  const unsigned shifts = is_in_place ? 0
+                                      : count_sources (columns, loads, WORD, WORD)
+                                            * trailing_zeros (WORD / columns->bytes);
+  return BLEND_OPS
+             * (MIN (by_elements, count_sources (columns, loads, WORD, WIDEST_VECTOR) + shifts) - 1)
+         + 1;
+}
+
 /* For vectors, neighbours in memory should share one load, so take the widest that fits a column.
-   Where hosts can shift each column by its own count, an element may lie anywhere in that word.  */
+ */
 static struct value *
 general_load (struct search *search, struct value **values)
 {
   const struct columns *columns = search->columns;
   const struct value *first = values[0];
-  int64_t *offsets = NEW_ARRAY (int64_t, columns->count),
-          *positions = NEW_ARRAY (int64_t, columns->count);
-  unsigned size = columns->index->len || first->in[ACCESS_INDEX] ? 1 : columns->bytes,
-           congruent = size;
+  int64_t *offsets = NEW_ARRAY (int64_t, columns->count);
+  unsigned size = columns->index->len || first->in[ACCESS_INDEX] ? 1 : columns->bytes;
 
   for (unsigned k = 0; k < columns->count; k++)
     {
       size = MIN (size, alignment_of_base (values[k]->in[ACCESS_BASE]));
-      congruent = MIN (congruent, 1U << trailing_zeros ((values[k]->imm - first->imm) | 8));
+      size = MIN (size, 1U << trailing_zeros ((values[k]->imm - first->imm) | 8));
     }
-  if (congruent < size
-      && (columns->bytes < 4
-          || count_sources (columns, values, size) == count_sources (columns, values, congruent)))
-    size = congruent;
 
-  bool is_inside = true;
+  unsigned within = first->imm & (size - 1);
+  if (8 * within + first->len > 8 * size)
+    within = 0, size = first->len / 8U;
   for (unsigned k = 0; k < columns->count; k++)
-    is_inside &= 8 * (values[k]->imm & (size - 1)) + first->len <= 8 * size;
-  for (unsigned k = 0; k < columns->count; k++)
-    {
-      positions[k] = is_inside ? 8 * (values[k]->imm & (size - 1)) : 0;
-      offsets[k] = values[k]->imm - positions[k] / 8;
-    }
-  size = is_inside ? size : first->len / 8U;
+    offsets[k] = values[k]->imm - within;
 
-  /* Lanes that are consecutive within words come from one load for each word.  */
-  const unsigned sources = count_sources (
-      columns, values,
-      size == columns->bytes && congruent >= size && values[1]->imm == first->imm + size ? 8
-                                                                                         : size);
   struct value *base = binary (OP_ADD, general_input (search, values, ACCESS_BASE),
                                by_index (columns, offsets, true));
   struct value *index
       = first->in[ACCESS_INDEX] ? general_input (search, values, ACCESS_INDEX) : NULL;
-  struct value *whole = intern (&(struct value){ .op = OP_LOAD,
-                                                 .len = 8 * size,
-                                                 .span = index ? first->span : sources,
-                                                 .in = { base, index } });
-  return wrap (binary (OP_SAR, whole, by_index (columns, positions, false)), first->len, false);
+  struct value *whole
+      = intern (&(struct value){ .op = OP_LOAD,
+                                 .len = 8 * size,
+                                 .span = index ? first->span : gather_ops (columns, values, size),
+                                 .in = { base, index } });
+  return extract (whole, 8 * within, first->len, false);
 }
 
 /* Fields of neighbouring bytes, such as a predicate's bits, share a load as wide as a column.  */
@@ -222,7 +232,8 @@ general_field (struct search *search, struct value **fields)
     return extract (source, first->pos, first->len, is_signed);
   if (first->len == 1)
     return wrap (binary (OP_EQ, binary (OP_AND, source, varying), varying), 1, is_signed);
-  return wrap (binary (OP_SAR, source, varying), first->len, is_signed);
+  return wrap (binary (fits (source, 63, true) ? OP_SAR : OP_SHR, source, varying), first->len,
+               is_signed);
 }
 
 static bool

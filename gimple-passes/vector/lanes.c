@@ -100,12 +100,78 @@ extend (struct value *lanes, unsigned from, bool is_signed)
                    : op2 (OP_AND, lanes, splat ((int64_t)low_mask (from)));
 }
 
+/* A sum that signed lanes cannot hold, as masks.  */
+struct overflow
+{
+  struct value *wrapped, *overflows, *falls;
+};
+
+/* The sum wraps exactly where it moves from A the other way than B's sign says.  */
+static bool
+add_with_overflow (struct value *a, struct value *b, struct overflow *sum)
+{
+  const struct range limits = range_of_bits (width, true);
+  const int64_t excess = MAX (b->range.high, limits.high) - limits.high;
+
+  if (width == 64 || !fits (a, width, true) || excess > limits.high
+      || b->range.low < limits.low + excess)
+    return false;
+
+  struct value *x = whole (a), *y = whole (b);
+  sum->wrapped = op2 (OP_ADD, x, y);
+  sum->falls = compare (OP_LT, excess ? op2 (OP_SUB, y, splat (excess)) : y, splat (-excess));
+  sum->overflows = op2 (OP_XOR, compare (OP_LT, sum->wrapped, x), sum->falls);
+  return true;
+}
+
+static bool
+find_overflow (struct value *v, struct overflow *sum)
+{
+  if (v->op == OP_SUB)
+    return add_with_overflow (v->in[0], negate (v->in[1]), sum);
+  for (unsigned i = 0; i < 2 && v->op == OP_ADD; i++)
+    {
+      struct value *a = v->in[i], *b = v->in[!i];
+      if (add_with_overflow (a, b, sum))
+        return true;
+      for (unsigned j = 0; j < 2 && a->op == OP_ADD; j++)
+        if (add_with_overflow (a->in[j], binary (OP_ADD, a->in[!j], b), sum))
+          return true;
+    }
+  return false;
+}
+
+/* A test of whether a sum is outside the lane's range, or NULL.  */
+static struct value *
+overflow_mask (const struct value *c)
+{
+  const struct range limits = range_of_bits (width, true);
+  struct overflow sum;
+  struct range cut;
+
+  for (unsigned i = 0; i < 2 && (c->op == OP_EQ || c->op == OP_NE); i++)
+    if (is_cut_from (c->in[!i], c->in[i], &cut) && cut.low == limits.low
+        && find_overflow (c->in[i], &sum))
+      return c->op == OP_NE ? sum.overflows : op2 (OP_NOT, sum.overflows, NULL);
+
+  const bool is_low = equals (c->in[1], limits.low);
+  if ((c->op != OP_LT && c->op != OP_GE) || !(is_low || equals (c->in[1], limits.high + 1))
+      || !find_overflow (c->in[0], &sum))
+    return NULL;
+
+  struct value *beyond = op2 (is_low ? OP_AND : OP_ANDC, sum.overflows, sum.falls);
+  return is_low == (c->op == OP_LT) ? beyond : op2 (OP_NOT, beyond, NULL);
+}
+
 static struct value *
 comparison_mask (const struct value *c)
 {
   struct value *a = c->in[0], *b = c->in[1];
+  struct value *outside = both_fit (a, b) ? NULL : overflow_mask (c);
   enum op op = c->op;
 
+  if (outside)
+    return outside;
   if ((op == OP_LT || op == OP_GE) && equals (b, 0) && a->op == OP_SUB && !both_fit (a, b)
       && width < 64)
     b = a->in[1], a = a->in[0];
@@ -127,8 +193,11 @@ mask (struct value *c)
   if ((c->op == OP_AND || c->op == OP_OR || c->op == OP_XOR) && is_boolean (c->in[0])
       && is_boolean (c->in[1]))
     {
-      struct value *a = low (negate (c->in[0]), width);
-      return op2 (c->op, a, low (negate (c->in[1]), width));
+      struct value *a = low (negate (c->in[0]), width), *b = low (negate (c->in[1]), width);
+      const bool are_both_ways
+          = c->op == OP_OR && a->in[0] == b->in[0] && a->in[1] == b->in[1]
+            && ((a->op == OP_AND && b->op == OP_ANDC) || (a->op == OP_ANDC && b->op == OP_AND));
+      return are_both_ways ? a->in[0] : op2 (c->op, a, b);
     }
   if (c->op == OP_EXTRACT && c->len == 1 && c->pos < width)
     {
@@ -263,6 +332,11 @@ saturated (struct value *v, bool is_signed)
     }
   if (!adds && v->op != OP_SUB)
     cannot ();
+
+  struct overflow sum;
+  if (is_signed && !(fits (a, width, true) && fits (b, width, true)) && find_overflow (v, &sum))
+    return select_lanes (compare (OP_EQ, sum.overflows, splat (0)), sum.wrapped,
+                         op2 (OP_XOR, sum.falls, splat (limits.high)));
   if (adds && fits (b, width, false) && !fits (b, width, true) && fits (a, width, true))
     a = v->in[1], b = v->in[0];
   if (!fits (a, width, is_signed))
@@ -351,25 +425,25 @@ is_consecutive (struct value *offset)
 /* The offset that V is loaded from, if it is a load of BITS, a zero, or a translation-time choice
  * among such.  */
 static struct value *
-source_offset (struct value *v, unsigned bits, unsigned *sources)
+source_offset (struct value *v, unsigned bits, unsigned *ops)
 {
   if (equals (v, 0))
     return constant (ZERO_SOURCE);
   if (v->op == OP_LOAD && v->len == bits && !v->in[ACCESS_INDEX])
     {
-      *sources = MAX (*sources, v->span);
+      *ops = MAX (*ops, v->span);
       return with_constant (OP_ADD, v->in[ACCESS_BASE], v->imm);
     }
   if (v->op != OP_SELECT || !is_early (v->in[0]))
     return NULL;
 
-  struct value *if_true = source_offset (v->in[1], bits, sources),
-               *if_false = source_offset (v->in[2], bits, sources);
+  struct value *if_true = source_offset (v->in[1], bits, ops),
+               *if_false = source_offset (v->in[2], bits, ops);
   return if_true && if_false ? choose (v->in[0], if_true, if_false) : NULL;
 }
 
 static struct value *
-gathered (struct value *offset, unsigned loaded_bits, unsigned sources, unsigned wanted)
+gathered (struct value *offset, unsigned loaded_bits, unsigned ops, unsigned wanted)
 {
   const unsigned bits = MIN (loaded_bits, width);
 
@@ -377,7 +451,7 @@ gathered (struct value *offset, unsigned loaded_bits, unsigned sources, unsigned
     return vector ((struct value){ .op = OP_LOAD, .in = { offset } });
 
   struct value *lanes
-      = vector ((struct value){ .op = OP_GATHER, .len = bits, .span = sources, .in = { offset } });
+      = vector ((struct value){ .op = OP_GATHER, .len = bits, .span = ops, .in = { offset } });
   return wanted > bits ? extend (lanes, bits, false) : lanes;
 }
 
@@ -398,7 +472,7 @@ permuted (struct value *v)
     words[i]
         = vector ((struct value){ .op = OP_GATHER,
                                   .len = 8,
-                                  .span = offset->index ? 2 : 1,
+                                  .span = offset->index ? 5 : 1,
                                   .in = { binary (OP_ADD, with_constant (OP_ADD, offset, 8 * i),
                                                   wrap (v->index, 3, false)) } });
   return vector ((struct value){ .op = OP_PERMUTE,
@@ -408,23 +482,23 @@ permuted (struct value *v)
 static struct value *
 loaded (struct value *v, unsigned wanted)
 {
-  unsigned sources = 1;
+  unsigned ops = 1;
 
   if (v->in[ACCESS_INDEX])
     return permuted (v);
 
-  struct value *offset = source_offset (v, v->len, &sources);
-  return gathered (offset, v->len, sources, wanted);
+  struct value *offset = source_offset (v, v->len, &ops);
+  return gathered (offset, v->len, ops, wanted);
 }
 
 static struct value *
 selected (struct value *v, unsigned wanted)
 {
-  unsigned sources = 1;
-  struct value *offset = source_offset (v, width, &sources);
+  unsigned ops = 1;
+  struct value *offset = source_offset (v, width, &ops);
 
   if (offset)
-    return gathered (offset, width, sources, wanted);
+    return gathered (offset, width, ops, wanted);
 
   struct value *t = low (v->in[1], wanted), *f = low (v->in[2], wanted);
   if (is_early (v->in[0]) && !v->in[0]->index)

@@ -35,7 +35,8 @@ find_in_library (const struct command *command, const char *name, const char *pr
       const char *folder = option_value (command, i, "-L");
       if (folder)
         found = find_symbol (name[0] == ':' ? concat (folder, "/", name + 1, NULL)
-                                            : concat (folder, "/lib", name, ".a", NULL), prefix);
+                                            : concat (folder, "/lib", name, ".a", NULL),
+                             prefix);
     }
   return found;
 }

@@ -45,7 +45,8 @@ find_symbol (const char *path, const char *prefix)
   if (bytes == MAP_FAILED)
     return NULL;
 
-  const char *start = is_linkable (bytes, size) ? memmem (bytes, size, prefix, strlen (prefix)) : NULL;
+  const char *start
+      = is_linkable (bytes, size) ? memmem (bytes, size, prefix, strlen (prefix)) : NULL;
   char *found = start ? strndup (start, bytes + size - start) : NULL;
   munmap (bytes, size);
   return found;

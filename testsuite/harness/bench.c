@@ -59,6 +59,7 @@ static const void *build_chain(const Helper *helper, Call call, bool may_inline,
         for (int i = 1; i < helper->slot_count; i++) {
             temps[i] = signature[i] == 'p' ? new_pointer(call.slots[i].number) : temps[i];
         }
+        gen_stored_constant(&call.stored);
         gen_call(helper, temps, may_inline);
         if (may_inline && h2t_site.outcome != H2T_INLINED) {
             return NULL;

@@ -4,7 +4,7 @@
 
 #include "tcg/tcg-gvec-desc.h"
 
-enum { OPERAND_BYTES = 256, OPERAND_COUNT = 6 };
+enum { OPERAND_BYTES = 256, OPERAND_COUNT = 6, MAX_STORED_COUNT = 18 };
 
 bool is_plain_global(int index)
 {
@@ -106,9 +106,10 @@ void gen_arguments(const Helper *helper, const Call *call, TCGTemp **temps,
             gen_load(temps[i], inputs[i]);
         }
     }
+    gen_stored_constant(&call->stored);
 }
 
-H2TOutcome probe_call(const Helper *helper, const Call *call, GArray *globals)
+H2TOutcome probe_call(const Helper *helper, Call *call, GArray *globals)
 {
     static const uint64_t inputs[MAX_SLOTS][2];
     TCGTemp *temps[MAX_SLOTS];
@@ -117,6 +118,11 @@ H2TOutcome probe_call(const Helper *helper, const Call *call, GArray *globals)
     begin_block();
     gen_arguments(helper, call, temps, inputs);
     gen_call(helper, temps, true);
+    if (h2t_site.stored_constant.bytes && !call->stored.bytes) {
+        call->stored = h2t_site.stored_constant;
+        call->stored.number = random_below(MAX_STORED_COUNT);
+        return probe_call(helper, call, globals);
+    }
     QTAILQ_FOREACH (op, &tcg_ctx->ops, link) {
         const TCGOpDef *def = &tcg_op_defs[op->opc];
 

@@ -26,6 +26,7 @@ typedef struct Call {
         Passing how;
         int64_t number; /* the constant, the offset from env, the global or the other slot */
     } slots[MAX_SLOTS];
+    H2TStored stored;     /* a constant to store just before the call */
     int dirty[MAX_DIRTY]; /* globals that are newer in host registers; 0 for none */
 } Call;
 
@@ -78,6 +79,7 @@ const void *end_block(void);
 /* @detail gets the exception, or the address of the fault. */
 Ending guarded(void (*work)(const void *), const void *data, uint64_t *detail);
 Ending run_block(const void *code, uint64_t *detail);
+void gen_stored_constant(const H2TStored *stored);
 void gen_call(const Helper *helper, TCGTemp *const *temps, bool may_inline);
 TCGTemp *new_temp(TCGType type);
 TCGTemp *new_constant(TCGType type, int64_t number);
@@ -90,7 +92,7 @@ bool is_plain_global(int index);
 void choose_call(const Helper *helper, Call *call, unsigned attempt);
 /* The outcome for @call, with no code generated.  If it is inlined, notes the globals that it uses.
  */
-H2TOutcome probe_call(const Helper *helper, const Call *call, GArray *globals);
+H2TOutcome probe_call(const Helper *helper, Call *call, GArray *globals);
 void vary_call(const Helper *helper, Call *call, const GArray *globals);
 /* Temporaries are loaded from @inputs. */
 void gen_arguments(const Helper *helper, const Call *call, TCGTemp **temps,

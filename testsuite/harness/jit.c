@@ -145,6 +145,15 @@ Ending run_block(const void *code, uint64_t *detail)
     return guarded(execute, code, detail);
 }
 
+void gen_stored_constant(const H2TStored *stored)
+{
+    if (stored->bytes == 8) {
+        tcg_gen_st_i64(tcg_constant_i64(stored->number), tcg_env, stored->offset);
+    } else if (stored->bytes) {
+        tcg_gen_st_i32(tcg_constant_i32((int32_t)stored->number), tcg_env, stored->offset);
+    }
+}
+
 void gen_call(const Helper *helper, TCGTemp *const *t, bool may_inline)
 {
 #define CALL(N, ...)                                                                               \

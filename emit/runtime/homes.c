@@ -1,0 +1,197 @@
+/*
+ * Where a vector's bytes live: in the CPU state's memory, or in integers.  Those
+ * are TCG globals, or an argument or a result, which gets an offset of its own.
+ */
+#include "qemu/osdep.h"
+#include "site.h"
+
+#define FIRST_HOME (INT64_C(1) << 40)
+enum { HOME_BYTES = 64, MAX_OPS_BACK = 160 };
+
+H2T_SHARED intptr_t h2t_home(TCGTemp *temp)
+{
+    return FIRST_HOME + HOME_BYTES * (intptr_t)temp_idx(temp);
+}
+
+/* The integer that holds any of these bytes, or NULL.  @start gets its own offset. */
+static TCGTemp *integer_at(intptr_t offset, intptr_t size, intptr_t *start)
+{
+    bool is_split;
+    TCGTemp *temp = offset >= FIRST_HOME ? &tcg_ctx->temps[(offset - FIRST_HOME) / HOME_BYTES]
+                                         : h2t_find_global(offset, size, &is_split);
+
+    *start = !temp ? 0 : offset >= FIRST_HOME ? h2t_home(temp) : temp->mem_offset;
+    return temp;
+}
+
+H2T_SHARED int h2t_note_lanes(intptr_t offset, intptr_t size)
+{
+    intptr_t start;
+    const TCGTemp *integer = integer_at(offset, size, &start);
+
+    if (offset < FIRST_HOME) {
+        h2t_note_read(offset, size, integer);
+    }
+    return integer ? tcg_type_size(integer->type) : 0;
+}
+
+/* Hosts fault on a vector access that is not aligned to 16 bytes, or to its size if that is less.
+ */
+static bool is_aligned_vector(intptr_t offset)
+{
+    return offset % MIN(h2t_site.vector_bytes, 16) == 0;
+}
+
+/* The vector that the globals at @offset were last loaded from, if it is still at hand. */
+static TCGv_vec vector_behind(intptr_t offset)
+{
+    TCGTemp *words[H2T_MAX_VECTOR_BYTES / 8];
+    unsigned missing = 0;
+    intptr_t start;
+
+    for (int word = 0; word < h2t_site.vector_bytes / 8; word++) {
+        words[word] = integer_at(offset + INT64_C(8) * word, 8, &start);
+        if (!words[word] || words[word]->kind != TEMP_GLOBAL ||
+            start != offset + INT64_C(8) * word) {
+            return NULL;
+        }
+        missing |= 1U << word;
+    }
+
+    const unsigned all = missing;
+    const TCGOp *op = tcg_last_op();
+    /* Past a call or a guest access, the vector would have to be spilled. */
+    for (int n = 0; op && n < MAX_OPS_BACK && op->opc != INDEX_op_call &&
+                    !(tcg_op_defs[op->opc].flags & (TCG_OPF_BB_END | TCG_OPF_CALL_CLOBBER));
+         n++, op = QTAILQ_PREV(op, link)) {
+        const bool is_scratch = (op->opc == INDEX_op_st_vec || op->opc == H2T_OP_LD_I64) &&
+                                arg_temp(op->args[1]) == tcg_ctx->frame_temp;
+
+        if (is_scratch && op->opc == INDEX_op_st_vec && missing != all) {
+            return !missing && arg_temp(op->args[0])->base_type == h2t_site.vector_type
+                       ? temp_tcgv_vec(arg_temp(op->args[0]))
+                       : NULL;
+        }
+        for (int word = 0; word < h2t_site.vector_bytes / 8; word++) {
+            if (h2t_defines(op, words[word])) {
+                if (!is_scratch ||
+                    (intptr_t)op->args[2] != h2t_frame_scratch() + INT64_C(8) * word) {
+                    return NULL;
+                }
+                missing &= ~(1U << word);
+            }
+        }
+    }
+    return NULL;
+}
+
+/* The bytes of a store to the CPU state, or 0 for any other op. */
+static int stored_bytes(const TCGOp *op)
+{
+    const char *name = tcg_op_defs[op->opc].name;
+
+    if (name[0] != 's' || name[1] != 't' || arg_temp(op->args[1]) != tcgv_ptr_temp(tcg_env)) {
+        return 0;
+    }
+    return name[2] == '8'   ? 1
+           : name[2] == '1' ? 2
+           : name[2] == '3' ? 4
+                            : tcg_type_size(arg_temp(op->args[0])->base_type);
+}
+
+H2T_SHARED int h2t_widest_load(intptr_t offset, intptr_t size)
+{
+    const TCGOp *op = tcg_last_op();
+
+    for (int n = 0; op && n < MAX_OPS_BACK && op->opc != INDEX_op_set_label;
+         n++, op = QTAILQ_PREV(op, link)) {
+        const int bytes = stored_bytes(op);
+
+        if (bytes && (intptr_t)op->args[2] < offset + size &&
+            (intptr_t)op->args[2] + bytes > offset) {
+            /* Narrower pieces take longer to put together than to wait for. */
+            return bytes >= 4 ? bytes : H2T_MAX_VECTOR_BYTES;
+        }
+    }
+    return H2T_MAX_VECTOR_BYTES;
+}
+
+H2T_SHARED void h2t_gen_ld_vec(TCGv_vec to, intptr_t offset)
+{
+    const int bytes = h2t_site.vector_bytes;
+    const bool is_memory = !h2t_note_lanes(offset, bytes);
+    TCGv_vec earlier = is_memory ? NULL : vector_behind(offset);
+
+    if (earlier) {
+        tcg_gen_mov_vec(to, earlier);
+    } else if (is_memory && is_aligned_vector(offset) && h2t_widest_load(offset, bytes) >= bytes) {
+        tcg_gen_ld_vec(to, tcg_env, offset);
+    } else {
+        H2T_GATHER(MO_64, to, MO_64, offset, lane);
+        /* The same bytes again, so that later loads need not wait either. */
+        if (is_memory && is_aligned_vector(offset) && offset >= 0) {
+            tcg_gen_st_vec(to, tcg_env, offset);
+        }
+    }
+}
+
+H2T_SHARED void h2t_gen_repeat(TCGv_vec to, intptr_t offset, int size)
+{
+    intptr_t start;
+    TCGTemp *integer = size ? integer_at(offset, size, &start) : NULL;
+
+    if (size == 0) {
+        tcg_gen_mov_vec(to, h2t_constant_vec(MO_64, 0));
+    } else if (integer && (start != offset || size != tcg_type_size(integer->type))) {
+        h2t_decline(H2T_REACHES_GLOBAL);
+    } else if (integer && size == 8) {
+        tcg_gen_dup_i64_vec(MO_64, to, temp_tcgv_i64(integer));
+    } else if (integer) {
+        tcg_gen_dup_i32_vec(MO_32, to, temp_tcgv_i32(integer));
+    } else if (size == h2t_site.vector_bytes && is_aligned_vector(offset)) {
+        tcg_gen_ld_vec(to, tcg_env, offset);
+    } else {
+        tcg_gen_dup_mem_vec(ctz32(size), to, tcg_env, offset);
+    }
+}
+
+/* No op moves a vector to an integer, so this goes through the block's frame. */
+static void gen_to_integers(TCGv_vec from, intptr_t offset)
+{
+    TCGv_ptr frame = temp_tcgv_ptr(tcg_ctx->frame_temp);
+    /* Never freed or written again, for vector_behind(). */
+    TCGv_vec kept = tcg_temp_new_vec(h2t_site.vector_type);
+    intptr_t start;
+
+    tcg_gen_mov_vec(kept, from);
+    tcg_gen_st_vec(kept, frame, h2t_frame_scratch());
+    for (int at = 0; at < h2t_site.vector_bytes; at += 8) {
+        TCGTemp *integer = integer_at(offset + at, 8, &start);
+
+        H2T_REQUIRE(H2T_REACHES_GLOBAL,
+                    integer && start == offset + at &&
+                        (integer->type == TCG_TYPE_I64 || offset >= FIRST_HOME));
+        if (offset < FIRST_HOME) {
+            h2t_note_write(start, 8, integer);
+        }
+        if (integer->type == TCG_TYPE_I64) {
+            tcg_gen_ld_i64(temp_tcgv_i64(integer), frame, h2t_frame_scratch() + at);
+        } else {
+            tcg_gen_ld_i32(temp_tcgv_i32(integer), frame, h2t_frame_scratch());
+        }
+    }
+}
+
+H2T_SHARED void h2t_gen_st_vec(TCGv_vec from, intptr_t offset)
+{
+    intptr_t start;
+
+    if (integer_at(offset, h2t_site.vector_bytes, &start)) {
+        gen_to_integers(from, offset);
+        return;
+    }
+    H2T_REQUIRE(H2T_UNALIGNED, is_aligned_vector(offset));
+    if (h2t_may_write_memory(offset, h2t_site.vector_bytes)) {
+        tcg_gen_st_vec(from, tcg_env, offset);
+    }
+}

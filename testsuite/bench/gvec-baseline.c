@@ -1,0 +1,100 @@
+/*
+ * The design that column code replaces: one gvec op for each step, through scratch
+ * registers.  Linked into the harness, these stand in for five of Hexagon's emitters.
+ */
+#include "qemu/osdep.h"
+#include "harness.h"
+
+enum
+{
+  SIZE = sizeof (MMVector)
+};
+
+#define SCRATCH(N) (offsetof (CPUHexagonState, tmp_VRegs) + (N)*SIZE)
+#define STEP(OP, VECE, TO, A, B) tcg_gen_gvec_##OP (VECE, TO, A, B, SIZE, SIZE)
+
+/* Field @n of each word, with @bits bits. */
+static uint32_t
+field (uint32_t to, uint32_t from, int n, int bits, bool is_signed)
+{
+  const int above = 32 - bits * (n + 1);
+
+  if (above)
+    {
+      STEP (shli, MO_32, to, from, above);
+    }
+  (is_signed ? tcg_gen_gvec_sari : tcg_gen_gvec_shri) (MO_32, to, above ? to : from, 32 - bits,
+                                                       SIZE, SIZE);
+  return to;
+}
+
+static void
+dot_product (const H2TArg *args, int bits, bool is_first_signed, bool is_second_signed,
+             bool saturates)
+{
+  for (int n = 0; n < 32 / bits; n++)
+    {
+      const uint32_t a = field (SCRATCH (1), args[3].number, n, bits, is_first_signed);
+      const uint32_t b = field (SCRATCH (2), args[4].number, n, bits, is_second_signed);
+
+      STEP (mul, MO_32, n ? a : SCRATCH (0), a, b);
+      if (n)
+        {
+          (saturates ? tcg_gen_gvec_ssadd : tcg_gen_gvec_add) (
+              MO_32, n == 32 / bits - 1 ? (uint32_t)args[2].number : SCRATCH (0), SCRATCH (0), a,
+              SIZE, SIZE);
+        }
+    }
+}
+
+static void
+emit_V6_vdmpyhvsat (const H2TArg *args)
+{
+  dot_product (args, 16, true, true, true);
+}
+
+static void
+emit_V6_vrmpybusv (const H2TArg *args)
+{
+  dot_product (args, 8, false, true, false);
+}
+
+static void
+emit_V6_vrmpybv (const H2TArg *args)
+{
+  dot_product (args, 8, true, true, false);
+}
+
+static void
+emit_V6_vavguhrnd (const H2TArg *args)
+{
+  STEP (xor, MO_16, SCRATCH (0), args[3].number, args[4].number);
+  STEP (shri, MO_16, SCRATCH (0), SCRATCH (0), 1);
+  STEP (or, MO_16, SCRATCH (1), args[3].number, args[4].number);
+  STEP (sub, MO_16, args[2].number, SCRATCH (1), SCRATCH (0));
+}
+
+static void
+emit_V6_vabsdiffh (const H2TArg *args)
+{
+  STEP (smax, MO_16, SCRATCH (0), args[3].number, args[4].number);
+  STEP (smin, MO_16, SCRATCH (1), args[3].number, args[4].number);
+  STEP (sub, MO_16, args[2].number, SCRATCH (0), SCRATCH (1));
+}
+
+#define EACH_BASELINE(X)                                                                           \
+  X (V6_vdmpyhvsat) X (V6_vrmpybusv) X (V6_vrmpybv) X (V6_vavguhrnd) X (V6_vabsdiffh)
+#define DECLARE(NAME) extern void baseline_##NAME (void) asm("helper_" #NAME);
+#define ROW(NAME) { "gvec_" #NAME, "veppp", baseline_##NAME, emit_##NAME },
+
+EACH_BASELINE (DECLARE)
+
+/* Of two emitters for one helper, the dispatcher takes the one that was registered first. */
+static void __attribute__ ((constructor (101))) register_baseline (void)
+{
+  static const H2TEmitter emitters[] = { EACH_BASELINE (ROW) };
+  static const int booleans[] = { -1 };
+  static H2TUnit unit = { emitters, ARRAY_SIZE (emitters), 0, 0, booleans };
+
+  h2t_register (&unit);
+}
