@@ -9,11 +9,13 @@ endif
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= $(CFLAGS)
 BUILD ?= build
+# The compiler that loads the plugin.  It differs from CC only if it is a cross compiler.
+GCC ?= $(CC)
 
-GCC_INCLUDE := $(shell $(CC) -print-file-name=plugin 2> /dev/null)/include
+GCC_INCLUDE := $(shell $(GCC) -print-file-name=plugin 2> /dev/null)/include
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wundef -Wvla -Wwrite-strings -Wpointer-arith $(WERROR)
 COMMON_FLAGS := -iquote . -isystem $(GCC_INCLUDE) -fPIC -fvisibility=hidden $(WARNINGS)
-C_FLAGS := -std=gnu11 -D_GNU_SOURCE -DHAVE_DECL_BASENAME=1 $(COMMON_FLAGS) -Wmissing-prototypes -Wstrict-prototypes
+C_FLAGS := -std=gnu11 -D_GNU_SOURCE -DHAVE_DECL_BASENAME=1 -DH2T_GCC='"$(GCC)"' $(COMMON_FLAGS) -Wmissing-prototypes -Wstrict-prototypes
 CXX_FLAGS := -std=gnu++14 -fno-rtti -fno-exceptions $(COMMON_FLAGS)
 
 PLUGIN_SOURCES := $(wildcard plugin/*.c plugin/*.cc gimple-passes/*.c gimple-passes/*/*.c gimple-passes/*/*.cc emit/*.c)
@@ -43,11 +45,10 @@ $(BUILD)/obj/%.cc.o: %.cc | $(GCC_INCLUDE)/gcc-plugin.h
 	$(CXX) $(CXX_FLAGS) $(CPPFLAGS) $(CXXFLAGS) -MMD -MP -c -o $@ $<
 
 $(GCC_INCLUDE)/gcc-plugin.h:
-	$(error $(CC) has no plugin headers; `make setup` installs them on Debian)
+	$(error $(GCC) has no plugin headers; `make setup` installs them on Debian)
 
 # The scripts take these from the environment.
 export BUILD CC
-export HELPER2TCG_CC ?= $(CC)
 OUR_QEMU = "$${QEMU_BUILD:-$$(scripts/build-qemu ours hexagon)}"
 
 setup:

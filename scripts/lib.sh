@@ -59,7 +59,8 @@ harness_on_each_cpu() {
     program=$("$top/scripts/build-harness" "$1" "$2") || return
     for cpu in $(cpus_of "$2"); do
         [ "$cpu" != default ] || cpu=
-        "$program" ${cpu:+"--cpu=$cpu"} "${@:3}" || status=1
+        # shellcheck disable=SC2086 # The emulator for a cross-built harness comes with its options.
+        ${HARNESS_EMULATOR:-} "$program" ${cpu:+"--cpu=$cpu"} "${@:3}" || status=1
     done
     return $status
 }

@@ -4,7 +4,15 @@
 #include "site.h"
 
 /* Costs are in simple host instructions, and delays in cycles. */
-enum { CALL_COST = 12, LOAD_DELAY = 4, SHORT_LOOP_OPS = 64, LIKELY_COLD_PERCENT = 10 };
+enum {
+    CALL_COST = 12,
+    LOAD_DELAY = 4,
+    SHORT_LOOP_OPS = 128,
+    VECTOR_CALL_COST = 16,
+    WORDS_OF_VECTOR_COST = 30,
+    MOSTLY_SCALAR = 8,
+    LIKELY_COLD_PERCENT = 10
+};
 
 typedef enum Trait { PLAIN, SHIFT, SLOW_IN_C, LOAD } Trait;
 
@@ -31,12 +39,14 @@ static const OpCost *cost_of_opcode(TCGOpcode opcode)
         {"extract2", 3, 3},
         {"mulu2", 2, 4},
         {"muls2", 2, 4},
-        {"mul_vec", 2, 0},
+        {"mul_vec", 2, 4},
         {"mul", 1, 3},
         {"clz", 3, 4},
         {"ctz", 2, 2},
-        {"cmpsel", 2, 0},
-        {"bitsel", 3, 0},
+        {"cmpsel", 2, 2},
+        {"bitsel", 3, 2},
+        {"dupm", 1, 8},
+        {"dup", 2, 4},
         {"shl", 1, 1, SHIFT},
         {"shr", 1, 1, SHIFT},
         {"sar", 1, 1, SHIFT},
@@ -77,15 +87,15 @@ H2T_SHARED H2TEstimate h2t_estimate(const H2TSite *site)
         /* A load from env can start early; one from a computed address cannot. */
         start += cost->trait == LOAD && start > 0 ? LOAD_DELAY - cost->delay : 0;
         for (int i = 0; i < outputs; i++) {
-            ready[temp_idx(arg_temp(op->args[i]))] = (int16_t)(start == FOLDED ? FOLDED
-                                                               : is_vector     ? 0
-                                                                           : start + cost->delay);
+            ready[temp_idx(arg_temp(op->args[i]))] =
+                (int16_t)(start == FOLDED ? FOLDED : start + cost->delay);
         }
         estimate.ops++;
         if (start == FOLDED) {
             estimate.foldable++;
         } else if (is_vector) {
             estimate.vector_cost += cost->cost;
+            estimate.delay = MAX(estimate.delay, start + cost->delay);
         } else {
             estimate.scalar_cost += cost->cost;
             estimate.is_slow_in_c |=
@@ -120,16 +130,29 @@ static bool is_scalar_code_faster(const H2TSite *site)
 #undef IS_WITHIN
 }
 
+/*
+ * A short C loop runs an op at a time, and the next vector load waits for its
+ * stores; GCC does better with a long one.  Nothing waits for a single word.
+ */
+static bool is_vector_code_faster(const H2TSite *site)
+{
+    const H2TEstimate *estimate = &site->estimate;
+    const int64_t work = (site->vector_work + MIN(site->vector_work, SHORT_LOOP_OPS)) / 2;
+
+    return estimate->scalar_cost + estimate->vector_cost + estimate->delay / 2 <=
+           work + (site->vector_length != 8 ? VECTOR_CALL_COST : 0);
+}
+
 H2T_SHARED bool h2t_is_faster(const H2TSite *site)
 {
+    const H2TEstimate *estimate = &site->estimate;
+
     if (site->cold_percent >= LIKELY_COLD_PERCENT) {
         return false;
     }
-    if (site->estimate.vector_cost == 0) {
-        return is_scalar_code_faster(site);
+    if (estimate->scalar_cost < MOSTLY_SCALAR * estimate->vector_cost) {
+        return is_vector_code_faster(site);
     }
-    /* A short C loop runs an op at a time and ends in a stalled load; GCC does better with a long
-     * one. */
-    return site->estimate.scalar_cost + site->estimate.vector_cost <=
-           CALL_COST + (site->vector_work + MIN(site->vector_work, SHORT_LOOP_OPS)) / 2;
+    return is_scalar_code_faster(site) ||
+           (strchr(site->emitter->signature, 'p') && estimate->scalar_cost <= WORDS_OF_VECTOR_COST);
 }

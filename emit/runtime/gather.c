@@ -93,7 +93,7 @@ static void gen_word_shift(TCGv_vec to, TCGv_vec from, const int8_t *counts, TCG
 
 /* So that a plan serves for any operands, its offsets are within areas of this size, one for each
  * operand. */
-enum { AREA_BYTES = 128, AREA_MARGIN = 48 };
+enum { AREA_BYTES = 128 };
 
 static void gen_plan(TCGv_vec to, const H2TPlan *plan, const int64_t *areas)
 {
@@ -137,44 +137,59 @@ static void gen_plan(TCGv_vec to, const H2TPlan *plan, const int64_t *areas)
     tcg_temp_free_vec(spare);
 }
 
+typedef struct Areas {
+    int count;
+    int64_t starts[H2T_MAX_VECTOR_BYTES];
+    uint8_t blocks_read[H2T_MAX_VECTOR_BYTES];
+} Areas;
+
+/* The offset in a plan of the bytes at @offset in the state. */
+static int add_source(H2TShuffle *shuffle, Areas *areas, int64_t offset, int bytes)
+{
+    enum { BLOCK = 16, MARGIN = 3 * BLOCK };
+    int area = 0;
+
+    while (area < areas->count &&
+           (uint64_t)(offset - areas->starts[area] - MARGIN + BLOCK) >= MARGIN) {
+        area++;
+    }
+    if (area == areas->count) {
+        areas->starts[areas->count++] = (offset & -BLOCK) - MARGIN;
+    }
+
+    const int within = (int)(offset - areas->starts[area]);
+    if (!(areas->blocks_read[area] >> within / BLOCK & 1)) {
+        areas->blocks_read[area] |= 1 << within / BLOCK;
+        shuffle->widest_load =
+            (int16_t)MIN(shuffle->widest_load, h2t_widest_load(offset & -BLOCK, BLOCK));
+    }
+    shuffle->global_bytes = (int16_t)MAX(shuffle->global_bytes, h2t_note_lanes(offset, bytes));
+    return area * AREA_BYTES + within;
+}
+
 H2T_SHARED void h2t_gen_gather(unsigned vece, TCGv_vec to, MemOp size, const int64_t *offsets)
 {
-    enum { NEAR = 16 };
     H2TShuffle shuffle = {.bytes = (int16_t)h2t_site.vector_bytes,
                           .widest_load = H2T_MAX_VECTOR_BYTES,
                           .has_word_shifts = h2t_host_has(INDEX_op_shrv_vec, MO_64)};
-    int64_t areas[H2T_MAX_VECTOR_BYTES] = {0};
-    int area_count = 0;
+    const int bytes = (int)memop_size(size);
+    Areas areas = {0};
 
     for (int lane = 0; lane < shuffle.bytes >> vece; lane++) {
-        const int64_t offset = offsets[lane];
-        int area = 0;
-
-        if (offset != H2T_ZERO) {
-            shuffle.integer_bytes =
-                (int16_t)MAX(shuffle.integer_bytes, h2t_note_lanes(offset, memop_size(size)));
-            while (area < area_count && (offset < areas[area] + AREA_MARGIN - NEAR ||
-                                         offset >= areas[area] + AREA_MARGIN + 2 * NEAR)) {
-                area++;
-            }
-            if (area == area_count) {
-                areas[area_count++] = (offset & -NEAR) - AREA_MARGIN;
-                shuffle.widest_load =
-                    (int16_t)MIN(shuffle.widest_load, h2t_widest_load(offset, memop_size(size)));
-            }
-        }
-        for (unsigned i = 0; i < 1U << vece; i++) {
-            shuffle.sources[(lane << vece) + i] =
-                (int16_t)(i >= memop_size(size) ? H2T_UNWANTED
-                          : offset == H2T_ZERO
+        const int first = offsets[lane] == H2T_ZERO
                               ? H2T_ZEROED
-                              : (int64_t)area * AREA_BYTES + offset - areas[area] + i);
+                              : add_source(&shuffle, &areas, offsets[lane], bytes);
+
+        for (int i = 0; i < 1 << vece; i++) {
+            shuffle.sources[(lane << vece) + i] = (int16_t)(i >= bytes            ? H2T_UNWANTED
+                                                            : first == H2T_ZEROED ? first
+                                                                                  : first + i);
         }
     }
     if (h2t_site.outcome == H2T_INLINED) {
         const H2TPlan *plan = h2t_plan_shuffle(&shuffle);
 
         H2T_REQUIRE(H2T_REACHES_GLOBAL, plan->count);
-        gen_plan(to, plan, areas);
+        gen_plan(to, plan, areas.starts);
     }
 }

@@ -135,8 +135,6 @@ enum { H2T_MAX_VECTOR_BYTES = 32 };
 int h2t_choose_vectors(int64_t bytes, int lane_ops);
 int h2t_vector_bytes(void);
 TCGv_vec h2t_constant_vec(unsigned vece, int64_t number);
-/* An offset at which vector loads and stores reach an integer argument or result. */
-intptr_t h2t_home(TCGTemp *temp);
 void h2t_gen_ld_vec(TCGv_vec to, intptr_t offset);
 void h2t_gen_st_vec(TCGv_vec from, intptr_t offset);
 /* The low bytes of each lane get the element of size @size at that lane's offset, or zeros for

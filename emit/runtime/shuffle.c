@@ -77,8 +77,8 @@ static H2TBytes covered_by(const int16_t *sources, H2TBytes missing, int first, 
     const int block = MIN(shuffle->widest_load, STORED_BLOCK);
     H2TBytes covered = 0;
 
-    if (shuffle->integer_bytes
-            ? size != shuffle->integer_bytes || start % size
+    if (shuffle->global_bytes
+            ? size != shuffle->global_bytes || start % size
             : size > shuffle->widest_load || (start % block && start % block + size > block)) {
         return 0;
     }

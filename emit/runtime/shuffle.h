@@ -14,7 +14,7 @@ typedef uint32_t H2TBytes;
 typedef struct H2TShuffle {
     int16_t sources[H2T_MAX_VECTOR_BYTES]; /* each byte's offset, H2T_ZEROED or H2T_UNWANTED */
     int16_t bytes;
-    int16_t integer_bytes; /* if the sources are in integers of this size, and not in memory */
+    int16_t global_bytes; /* if the sources are in globals of this size, and not in memory */
     int16_t widest_load;
     int16_t has_word_shifts;
 } H2TShuffle;

@@ -20,7 +20,7 @@ typedef struct H2TSettings {
 typedef struct H2TEstimate {
     int ops, foldable, scalar_cost, vector_cost;
     bool is_slow_in_c;
-    int delay; /* in cycles, along the longest chain of scalar ops */
+    int delay; /* in cycles, along the longest chain of ops */
 } H2TEstimate;
 
 /* What an emitter took as a constant operand, or wanted to. */
@@ -53,8 +53,8 @@ typedef struct H2TSite {
     int stored_count;
 
     TCGType vector_type;
-    int vector_bytes;
-    int64_t vector_work; /* the C helper's ops for what is done on vectors */
+    int vector_bytes, vector_length; /* of a host vector, and of the operands */
+    int64_t vector_work;             /* the C helper's ops for what is done on vectors */
 
     /* These come last: only their counts are reset. */
     TCGTemp *own[H2T_MAX_TEMPS];
@@ -81,8 +81,8 @@ H2TOutcome h2t_bind_arguments(H2TSite *site, int count);
 const TCGOp *h2t_definition(const TCGTemp *temp);
 bool h2t_defines(const TCGOp *op, const TCGTemp *temp);
 
-/* homes.c */
-/* Notes a read.  Returns the size of the integer that it reaches, or 0 for memory. */
+/* registers.c */
+/* Notes a read.  Returns the size of the global that it reaches, or 0 for memory. */
 int h2t_note_lanes(intptr_t offset, intptr_t size);
 /* A load that is wider than a recent store to its bytes waits until that store has finished. */
 int h2t_widest_load(intptr_t offset, intptr_t size);

@@ -30,6 +30,7 @@ H2T_SHARED int h2t_choose_vectors(int64_t bytes, int lane_ops)
         if (bytes % tcg_type_size(type) == 0 && has_basic_ops(type)) {
             h2t_site.vector_type = type;
             h2t_site.vector_bytes = tcg_type_size(type);
+            h2t_site.vector_length = (int)bytes;
             h2t_site.vector_work += bytes / 8 * lane_ops;
             break;
         }

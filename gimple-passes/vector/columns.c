@@ -81,6 +81,12 @@ narrowing_store (const struct columns *columns, struct value **values)
   return vectorise_narrowing (parts[0], parts[1], 8 * wide.bytes);
 }
 
+static bool
+is_old_value (const struct region *region, const struct value *v)
+{
+  return v && v->op == OP_LOAD && v->in[ACCESS_BASE] == region->area.base;
+}
+
 static void
 make_plan (void *data)
 {
@@ -97,7 +103,9 @@ make_plan (void *data)
 
   struct value *v = plan->narrows ? NULL : generalise (&columns, values);
   /* C may skip the whole loop under such a condition.  */
-  plan->may_be_skipped = v && v->op == OP_SELECT && !v->in[0]->index && !is_early (v->in[0]);
+  plan->may_be_skipped
+      = v && v->op == OP_SELECT && !v->in[0]->index && !is_early (v->in[0])
+        && (is_old_value (region, values[0]->in[1]) || is_old_value (region, values[0]->in[2]));
   if (plan->on_vectors)
     v = plan->narrows ? narrowing_store (&columns, values) : vectorise (v, 8 * bytes);
   plan->store

@@ -107,7 +107,7 @@ parse_command (int argc, char **argv)
   struct command command = { .original = argv + 1, .mode = MODE_LINK };
 
   add_words (&command.compiler,
-             buildargv (compiler && compiler[strspn (compiler, " \t")] ? compiler : "gcc"));
+             buildargv (compiler && compiler[strspn (compiler, " \t")] ? compiler : H2T_GCC));
   expandargv (&argc, &argv);
   add_words (&command.arguments, argv + 1);
   command.roles = XCNEWVEC (enum role, command.arguments.count + 1);

@@ -5,6 +5,8 @@
 enum { CHAIN = 4, ROUNDS = 9, ROUND_NS = 400000 };
 
 static uint64_t inputs[MAX_SLOTS][2], turns;
+static H2TSite first_site;
+static intptr_t first_result;
 
 static void gen_accumulate(TCGTemp *sum, TCGTemp *result)
 {
@@ -33,6 +35,21 @@ static void swap_operands(const Helper *helper, Call *call)
 
         call->slots[first - signature] = call->slots[second - signature];
         call->slots[second - signature] = kept;
+    }
+}
+
+/* Guest code mixes helpers with instructions that TCG does on host vectors, and so reads each
+ * result whole. */
+static void gen_vector_use(intptr_t offset)
+{
+    for (int i = 0; !options.unmixed && i < first_site.stored_count; i++) {
+        const intptr_t bytes =
+            MIN(first_site.stored[i].to - first_site.stored[i].from, first_site.vector_length) &
+            -16;
+
+        if (first_site.stored[i].from == first_result && bytes && offset % 16 == 0) {
+            tcg_gen_gvec_not(MO_64, offset, offset, bytes, bytes);
+        }
     }
 }
 
@@ -68,6 +85,9 @@ static const void *build_chain(const Helper *helper, Call call, bool may_inline,
             gen_accumulate(temps[chained], temps[0]);
         } else if (temps[0]) {
             gen_store(temps[0], inputs[0]);
+        }
+        if (strchr(signature, 'p')) {
+            gen_vector_use(call.slots[strchr(signature, 'p') - signature].number);
         }
         if (swaps) {
             swap_operands(helper, &call);
@@ -131,6 +151,10 @@ static int bench_helper(Helper *helper)
         return 0;
     }
 
+    const char *signature = helper->emitter->signature, *pointer = strchr(signature, 'p');
+    first_result = pointer ? call.slots[pointer - signature].number : -1;
+    first_site = h2t_site;
+
     const H2TSite site = h2t_site;
     const H2TEstimate estimate = site.estimate;
     const bool is_default = h2t_is_faster(&site);
@@ -159,7 +183,7 @@ static int bench_helper(Helper *helper)
     }
     if (ours) {
         printf("%s\t%s\t%s\t%.2f\t%.2f\t%.2f\t%d\t%d\t%d\t%" PRId64 "\t%d\t%d\t%d\n",
-               helper->emitter->name, strchr(helper->emitter->signature, 'p') ? "vector" : "scalar",
+               helper->emitter->name, pointer || site.vector_bytes ? "vector" : "scalar",
                is_default ? "inlined" : "call", median(ratios), median(called), median(inlined),
                estimate.scalar_cost, estimate.delay, estimate.vector_cost, site.vector_work,
                helper->info->flags, site.writes_globals, estimate.is_slow_in_c);

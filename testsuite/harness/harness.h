@@ -49,7 +49,7 @@ typedef struct Helper {
 typedef struct Options {
     gint64 seed;
     int shapes, trials, encodings;
-    gboolean own_state, verbose;
+    gboolean own_state, verbose, unmixed;
     char *cpu, *host;
     const char *command;
 } Options;

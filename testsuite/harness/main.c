@@ -179,6 +179,8 @@ int __wrap_main(int argc, char **argv, char **envp)
         {"cpu", 0, 0, G_OPTION_ARG_STRING, &options.cpu, "Guest CPU model", "MODEL"},
         {"host", 0, 0, G_OPTION_ARG_STRING, &options.host,
          "Hide an x86 host's vector ops beyond these", "avx2|avx|scalar"},
+        {"unmixed", 0, 0, G_OPTION_ARG_NONE, &options.unmixed,
+         "Time vector helpers with no vector op between them", NULL},
         {"verbose", 0, 0, G_OPTION_ARG_NONE, &options.verbose, "List the helpers that pass too",
          NULL},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_STRING_ARRAY, &words, NULL, "MODE [GLOB...]"},

@@ -76,6 +76,29 @@ helper_constants (uint64_t a)
   return a;
 }
 
+uint64_t
+helper_narrows (uint64_t lanes)
+{
+  uint64_t bytes = 0;
+
+  for (int i = 0; i < 4; i++)
+    {
+      bytes |= (uint64_t)(uint8_t)MAX (MIN ((int16_t)(lanes >> 16 * i), INT8_MAX), INT8_MIN)
+               << 8 * i;
+    }
+  return bytes;
+}
+void
+helper_sums_bytes (CPUArchState *env, uint32_t n)
+{
+  uint8_t *bytes = (uint8_t *)env + 64 + (size_t)16 * n;
+
+  for (int i = 0; i < 16; i++)
+    {
+      bytes[i] += bytes[i] >> 1;
+    }
+}
+
 static int failures;
 
 static H2TOutcome
@@ -116,6 +139,48 @@ unknown (TCGType type)
   return temp;
 }
 
+static int
+count_ops_named (const char *prefix)
+{
+  TCGOp *op;
+  int count = 0;
+
+  QTAILQ_FOREACH (op, &tcg_ctx->ops, link)
+  {
+    count += g_str_has_prefix (tcg_op_defs[op->opc].name, prefix);
+  }
+  return count;
+}
+
+static void
+check_earlier_ops (TCGTemp *env)
+{
+  TCGTemp *first;
+
+  begin_block ();
+  tcg_gen_st_i64 (tcg_constant_i64 (1), tcg_env, 1032);
+  call ("copy", 0, new_pointer (512), new_pointer (1024));
+  expect ("a vector is read in pieces after a narrow store", count_ops_named ("dupm") >= 2);
+
+  begin_block ();
+  first = new_constant (TCG_TYPE_I32, 0);
+  call ("sums_bytes", 0, env, first);
+  call ("sums_bytes", 0, env, first);
+  expect ("a vector that went to globals is used again", count_ops_named ("dup_vec") == 2);
+  tcg_gen_movi_i64 (temp_tcgv_i64 (h2t_find_global (72, 8, &(bool){ false })), 5);
+  call ("sums_bytes", 0, env, first);
+  expect ("but not once either has changed", count_ops_named ("dup_vec") == 4);
+
+  begin_block ();
+  h2t_settings.force = false;
+  first = unknown (TCG_TYPE_I64);
+  expect ("four clamps cost more than the call", call ("narrows", 0, first, NULL) == H2T_COST);
+  tcg_gen_ext16u_i64 (temp_tcgv_i64 (first), temp_tcgv_i64 (first));
+  expect ("but not if three lanes are known to be zero",
+          call ("narrows", 0, first, NULL) == H2T_INLINED);
+  h2t_settings.force = true;
+}
+
 static void
 check_pointers (TCGTemp *env)
 {
@@ -141,8 +206,8 @@ check_pointers (TCGTemp *env)
           call ("copy", 0, new_pointer (520), new_pointer (1024)) == H2T_UNALIGNED);
   expect ("10: operands must not overlap in part",
           call ("copy", 0, new_pointer (528), new_pointer (512)) == H2T_OVERLAP);
-  expect ("3: a vector must not reach a global",
-          call ("copy", 0, new_pointer (512), env) == H2T_REACHES_GLOBAL);
+  expect ("3: a vector store must not reach 32-bit globals",
+          call ("copy", 0, env, new_pointer (512)) == H2T_REACHES_GLOBAL);
   expect ("3: nor may a run-time index with many targets",
           call ("scans", 0, env, unknown (TCG_TYPE_I32)) == H2T_REACHES_GLOBAL);
   expect ("3: nothing before env is written", call ("negative", 0, env, NULL) == H2T_OUTSIDE_STATE);
@@ -236,6 +301,7 @@ test_scenario (void)
 
   h2t_settings.force = true;
   check_pointers (env);
+  check_earlier_ops (env);
   check_flags (env);
   check_budget ();
   check_context ();

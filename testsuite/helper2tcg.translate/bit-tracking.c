@@ -45,4 +45,17 @@ uint32_t helper_idle_masks (uint32_t x, uint32_t y) { return (uint8_t) ((uint16_
 /* Only bit tracking knows which bits of this are ones.  */
 uint32_t helper_moved_ones (uint32_t x) { return ~__builtin_bswap32 ((uint8_t) x << 7); }
 
+uint32_t
+helper_counted_zeros (uint32_t a)
+{
+  int n = 16;
+  for (uint16_t x = a >> 16; x; x >>= 1)
+    n--;
+  return n;
+}
+/* { dg-final { scan-ops counted_zeros shri_i32 clzi_i32 addi_i32 } } */
+
+uint64_t helper_spread (uint32_t a) { return (a & 255) | (a >> 8 & 255) << 16 | (uint64_t) (a >> 16 & 255) << 32 | (uint64_t) (a >> 24) << 48; }
+/* { dg-final { scan-ops spread extu_i32_i64 shli_i64 or_i64 andi_i64 shli_i64 or_i64 andi_i64 } } */
+
 /* { dg-final { run-on-jit } } */

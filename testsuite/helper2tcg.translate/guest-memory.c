@@ -19,6 +19,8 @@ helper_store_then_load (CPUArchState *env, uint32_t from, uint32_t to, uint64_t 
   return cpu_ldsw_be_data_ra (env, from, GETPC ()) + from;
 }
 /* { dg-final { scan-tcg store_then_load {h2t_gen_st_i32.*qemu_st_i64.*h2t_gen_st_i32.*qemu_ld_i32[^\n]*MO_SW \| MO_BE} } } */
+/* A device could change what the second store writes over.  */
+/* { dg-final { scan-tcg store_then_load {h2t_is_user_mode} } } */
 
 uint32_t helper_swapped_load (CPUArchState *env, uint32_t a) { return __builtin_bswap32 (cpu_ldl_le_data_ra (env, a, GETPC ())); }
 /* { dg-final { scan-ops swapped_load qemu_ld_i32 } } */
@@ -26,6 +28,7 @@ uint32_t helper_swapped_load (CPUArchState *env, uint32_t a) { return __builtin_
 
 void helper_unused_load (CPUArchState *env, uint32_t a) { cpu_ldub_mmuidx_ra (env, a, 0, GETPC ()); }
 /* { dg-final { scan-ops unused_load qemu_ld_i32 } } */
+/* { dg-final { scan-tcg-not unused_load {h2t_is_user_mode} } } */
 
 /* The sum is made again after the label instead of being kept across it.  */
 uint32_t

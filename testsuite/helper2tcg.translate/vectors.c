@@ -82,7 +82,61 @@ helper_vec_interleave (Vec *d, Vec *n, Vec *m)
   LANES (16) zipped[i] = (i & 1 ? m : n)->uh[i / 2];
   memcpy (d, zipped, sizeof zipped);
 }
-/* { dg-final { scan-tcg vec_interleave {H2T_GATHER.*H2T_GATHER} } } */
+/* { dg-final { scan-ops vec_interleave st_vec } } */
+
+/* The count is an operand that the front end has just stored.  */
+void
+helper_vec_stored_count (Vec *d, Vec *n, Vec *count)
+{
+  const int by = count->w[0] > 16 ? 16 : count->w[0];
+  for (int i = 0; i < 16 - by; i++)
+    d->ub[i] = n->ub[i + by];
+  for (int i = 16 - by; i < 16; i++)
+    d->ub[i] = 0;
+}
+/* { dg-final { scan-tcg vec_stored_count {h2t_stored.count, 4.*case 15:.*H2T_GATHER} } } */
+
+/* An argument that so many branches test is a constant.  */
+void
+helper_vec_aligned (Vec *d, Vec *n, Vec *m, uint32_t by)
+{
+  uint8_t moved[16];
+  LANES (16) moved[i] = i + (by & 15) > 15 ? m->ub[i + (by & 15) - 16] : n->ub[i + (by & 15)];
+  memcpy (d, moved, sizeof moved);
+}
+/* { dg-final { scan-tcg vec_aligned {int64_t by.*case 15:} } } */
+
+/* Three terms saturate, and set a flag, in lanes no wider than the result.  */
+void
+helper_vec_accumulate_sat (CPUArchState *env, Vec *d, Vec *n, Vec *m)
+{
+  int saturated = 0;
+  LANES (8)
+  {
+    const int64_t sum = (int64_t) d->w[i] + n->h[2 * i] * m->h[2 * i] + n->h[2 * i + 1] * m->h[2 * i + 1];
+    saturated |= sum != (int32_t) sum;
+    d->w[i] = CLAMP (sum, INT32_MIN, INT32_MAX);
+  }
+  if (saturated)
+    env->csr[0] = 1;
+}
+/* { dg-final { scan-tcg vec_accumulate_sat {st_if_any} } } */
+/* { dg-final { scan-tcg-not vec_accumulate_sat {MO_64|_i64} } } */
+
+/* Registers that are pairs of globals, and a clamp that C guards against overflow.  */
+void
+helper_vec_by_number (CPUArchState *env, uint32_t d, uint32_t n)
+{
+  int16_t (*registers)[8] = (void *) env;
+  d = (d & 31) + 4, n = (n & 31) + 4;
+  LANES (8)
+  {
+    const int64_t a = registers[d][i], b = registers[n][i];
+    const int64_t sum = a < 0 ? (INT16_MIN - a < b ? a + b : INT16_MIN) : (b < INT16_MAX - a ? a + b : INT16_MAX);
+    registers[d][i] = sum;
+  }
+}
+/* { dg-final { scan-ops vec_by_number ld_vec ld_vec ssadd_vec st_vec } } */
 
 /* The sizes that gvec's descriptor gives share one loop, and the tail's length stays open.  */
 void

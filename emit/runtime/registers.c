@@ -1,38 +1,30 @@
-/*
- * Where a vector's bytes live: in the CPU state's memory, or in integers.  Those
- * are TCG globals, or an argument or a result, which gets an offset of its own.
- */
+/* Vector loads and stores, whose bytes may live in the CPU state's memory or in TCG globals. */
 #include "qemu/osdep.h"
 #include "site.h"
 
-#define FIRST_HOME (INT64_C(1) << 40)
-enum { HOME_BYTES = 64, MAX_OPS_BACK = 160 };
+enum { MAX_OPS_BACK = 160 };
 
-H2T_SHARED intptr_t h2t_home(TCGTemp *temp)
-{
-    return FIRST_HOME + HOME_BYTES * (intptr_t)temp_idx(temp);
-}
-
-/* The integer that holds any of these bytes, or NULL.  @start gets its own offset. */
-static TCGTemp *integer_at(intptr_t offset, intptr_t size, intptr_t *start)
+/* The global that holds any of these bytes, or NULL. */
+static TCGTemp *global_at(intptr_t offset, intptr_t size)
 {
     bool is_split;
-    TCGTemp *temp = offset >= FIRST_HOME ? &tcg_ctx->temps[(offset - FIRST_HOME) / HOME_BYTES]
-                                         : h2t_find_global(offset, size, &is_split);
 
-    *start = !temp ? 0 : offset >= FIRST_HOME ? h2t_home(temp) : temp->mem_offset;
-    return temp;
+    return h2t_find_global(offset, size, &is_split);
+}
+
+static TCGTemp *global_word(intptr_t offset)
+{
+    TCGTemp *global = global_at(offset, 8);
+
+    return global && global->mem_offset == offset && global->type == TCG_TYPE_I64 ? global : NULL;
 }
 
 H2T_SHARED int h2t_note_lanes(intptr_t offset, intptr_t size)
 {
-    intptr_t start;
-    const TCGTemp *integer = integer_at(offset, size, &start);
+    const TCGTemp *global = global_at(offset, size);
 
-    if (offset < FIRST_HOME) {
-        h2t_note_read(offset, size, integer);
-    }
-    return integer ? tcg_type_size(integer->type) : 0;
+    h2t_note_read(offset, size, global);
+    return global ? tcg_type_size(global->type) : 0;
 }
 
 /* Hosts fault on a vector access that is not aligned to 16 bytes, or to its size if that is less.
@@ -47,12 +39,10 @@ static TCGv_vec vector_behind(intptr_t offset)
 {
     TCGTemp *words[H2T_MAX_VECTOR_BYTES / 8];
     unsigned missing = 0;
-    intptr_t start;
 
     for (int word = 0; word < h2t_site.vector_bytes / 8; word++) {
-        words[word] = integer_at(offset + INT64_C(8) * word, 8, &start);
-        if (!words[word] || words[word]->kind != TEMP_GLOBAL ||
-            start != offset + INT64_C(8) * word) {
+        words[word] = global_word(offset + INT64_C(8) * word);
+        if (!words[word]) {
             return NULL;
         }
         missing |= 1U << word;
@@ -137,17 +127,16 @@ H2T_SHARED void h2t_gen_ld_vec(TCGv_vec to, intptr_t offset)
 
 H2T_SHARED void h2t_gen_repeat(TCGv_vec to, intptr_t offset, int size)
 {
-    intptr_t start;
-    TCGTemp *integer = size ? integer_at(offset, size, &start) : NULL;
+    TCGTemp *global = size ? global_at(offset, size) : NULL;
 
     if (size == 0) {
         tcg_gen_mov_vec(to, h2t_constant_vec(MO_64, 0));
-    } else if (integer && (start != offset || size != tcg_type_size(integer->type))) {
+    } else if (global && (global->mem_offset != offset || size != tcg_type_size(global->type))) {
         h2t_decline(H2T_REACHES_GLOBAL);
-    } else if (integer && size == 8) {
-        tcg_gen_dup_i64_vec(MO_64, to, temp_tcgv_i64(integer));
-    } else if (integer) {
-        tcg_gen_dup_i32_vec(MO_32, to, temp_tcgv_i32(integer));
+    } else if (global && size == 8) {
+        tcg_gen_dup_i64_vec(MO_64, to, temp_tcgv_i64(global));
+    } else if (global) {
+        tcg_gen_dup_i32_vec(MO_32, to, temp_tcgv_i32(global));
     } else if (size == h2t_site.vector_bytes && is_aligned_vector(offset)) {
         tcg_gen_ld_vec(to, tcg_env, offset);
     } else {
@@ -156,38 +145,27 @@ H2T_SHARED void h2t_gen_repeat(TCGv_vec to, intptr_t offset, int size)
 }
 
 /* No op moves a vector to an integer, so this goes through the block's frame. */
-static void gen_to_integers(TCGv_vec from, intptr_t offset)
+static void gen_to_globals(TCGv_vec from, intptr_t offset)
 {
     TCGv_ptr frame = temp_tcgv_ptr(tcg_ctx->frame_temp);
     /* Never freed or written again, for vector_behind(). */
     TCGv_vec kept = tcg_temp_new_vec(h2t_site.vector_type);
-    intptr_t start;
 
     tcg_gen_mov_vec(kept, from);
     tcg_gen_st_vec(kept, frame, h2t_frame_scratch());
     for (int at = 0; at < h2t_site.vector_bytes; at += 8) {
-        TCGTemp *integer = integer_at(offset + at, 8, &start);
+        TCGTemp *global = global_word(offset + at);
 
-        H2T_REQUIRE(H2T_REACHES_GLOBAL,
-                    integer && start == offset + at &&
-                        (integer->type == TCG_TYPE_I64 || offset >= FIRST_HOME));
-        if (offset < FIRST_HOME) {
-            h2t_note_write(start, 8, integer);
-        }
-        if (integer->type == TCG_TYPE_I64) {
-            tcg_gen_ld_i64(temp_tcgv_i64(integer), frame, h2t_frame_scratch() + at);
-        } else {
-            tcg_gen_ld_i32(temp_tcgv_i32(integer), frame, h2t_frame_scratch());
-        }
+        H2T_REQUIRE(H2T_REACHES_GLOBAL, global);
+        h2t_note_write(offset + at, 8, global);
+        tcg_gen_ld_i64(temp_tcgv_i64(global), frame, h2t_frame_scratch() + at);
     }
 }
 
 H2T_SHARED void h2t_gen_st_vec(TCGv_vec from, intptr_t offset)
 {
-    intptr_t start;
-
-    if (integer_at(offset, h2t_site.vector_bytes, &start)) {
-        gen_to_integers(from, offset);
+    if (h2t_touches_global(offset, h2t_site.vector_bytes)) {
+        gen_to_globals(from, offset);
         return;
     }
     H2T_REQUIRE(H2T_UNALIGNED, is_aligned_vector(offset));
