@@ -20,9 +20,10 @@ CXX_FLAGS := -std=gnu++14 -fno-rtti -fno-exceptions $(COMMON_FLAGS)
 
 PLUGIN_SOURCES := $(wildcard plugin/*.c plugin/*.cc gimple-passes/*.c gimple-passes/*/*.c gimple-passes/*/*.cc emit/*.c)
 WRAPPER_SOURCES := $(wildcard plugin/cc/*.c) plugin/outputs.c
-RUNTIME := $(patsubst emit/%,$(BUILD)/%,$(wildcard emit/runtime/*.[ch]))
+RUNTIME := $(patsubst emit/%,$(BUILD)/%,$(wildcard emit/runtime/*.[ch])) $(BUILD)/include/tcg/tcg-global-mappings.h
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(1))
 
+.DELETE_ON_ERROR:
 .PHONY: all setup demo check check-qemu verify report bench lint clean
 all: $(BUILD)/helper2tcg.so $(BUILD)/helper2tcg-cc $(RUNTIME)
 
@@ -33,7 +34,17 @@ $(BUILD)/helper2tcg.so: $(call objects,$(PLUGIN_SOURCES))
 $(BUILD)/helper2tcg-cc: $(call objects,$(WRAPPER_SOURCES))
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -liberty
 
+$(BUILD)/whole-runtime.c: emit/join-runtime.awk $(wildcard emit/runtime/*.[ch])
+	@mkdir -p $(@D)
+	awk -v folder=emit/runtime -f $< > $@
+
+$(BUILD)/obj/emit/files.c.o: $(BUILD)/whole-runtime.c
+$(BUILD)/obj/emit/files.c.o: C_FLAGS += -Wa,-I$(BUILD)
+
 $(BUILD)/runtime/%: emit/runtime/%
+	install -D -m 644 $< $@
+
+$(BUILD)/include/%: emit/include/%
 	install -D -m 644 $< $@
 
 $(BUILD)/obj/%.c.o: %.c | $(GCC_INCLUDE)/gcc-plugin.h

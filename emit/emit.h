@@ -15,5 +15,6 @@ struct emitted *start_emitting (const struct unit *unit);
 void emit_helper (struct emitted *emitted, const struct helper *helper);
 void write_source (struct emitted *emitted, FILE *to);
 void write_header (struct emitted *emitted, FILE *to);
+void write_names (struct emitted *emitted, FILE *to);
 
 #endif

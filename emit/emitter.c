@@ -1,4 +1,4 @@
-/* Print one emit_* function: its signature, and a switch over its versions.  */
+/* Print one emit_* function: a switch over its versions.  */
 
 #include "emit/printer.h"
 
@@ -9,82 +9,6 @@ enum
 {
   MAX_EMITTER_LINES = 400
 };
-
-/* How a value travels: see H2TEmitter.signature.  */
-struct passing
-{
-  char letter;
-  const char *type, *member;
-};
-
-static struct passing
-passing_of (const struct parameter *parameter, bool is_fixed)
-{
-  const struct type type = parameter->input.type;
-
-  if (parameter->kind == PARAMETER_ENV)
-    return (struct passing){ 'e', "TCGv_env", "env" };
-  if (parameter->kind == PARAMETER_POINTER)
-    return (struct passing){ 'p', "intptr_t", "number" };
-  if (type.bits > 64)
-    {
-      if (is_fixed)
-        refuse (REASON_SIGNATURE, "a 128-bit parameter that must be a constant");
-      return (struct passing){ 'q', "TCGv_i128", "i128" };
-    }
-  if (is_fixed)
-    return (struct passing){ (char)(type.bits > 32                      ? 'l'
-                                    : type.bits == 32 && type.is_signed ? 's'
-                                                                        : 'u'),
-                             "int64_t", "number" };
-  if (type.bits > 32)
-    return (struct passing){ 'd', "TCGv_i64", "i64" };
-  return type.bits ? (struct passing){ 'w', "TCGv_i32", "i32" }
-                   : (struct passing){ 'v', NULL, NULL };
-}
-
-/* The result is number 0.  */
-static struct passing
-passing_at (const struct function *function, unsigned i)
-{
-  return i ? passing_of (&function->parameters.items[i - 1], fixed_parameters >> (i - 1) & 1)
-           : passing_of (&function->result, false);
-}
-
-const char *
-signature_letters (const struct function *function)
-{
-  char *letters = NEW_ARRAY (char, function->parameters.count + 2);
-
-  for (unsigned i = 0; i <= function->parameters.count; i++)
-    letters[i] = passing_at (function, i).letter;
-  return letters;
-}
-
-const char *
-thunk_arguments (const struct function *function)
-{
-  const char *text = "";
-
-  for (unsigned i = 0; i <= function->parameters.count; i++)
-    if (passing_at (function, i).type)
-      text = arena_printf ("%s%sargs[%u].%s", text, *text ? ", " : "", i,
-                           passing_at (function, i).member);
-  return text;
-}
-
-const char *
-print_prototype (const struct printer *p)
-{
-  const struct function *function = p->helper->function;
-  const char *text = "";
-
-  for (unsigned i = 0; i <= function->parameters.count; i++)
-    if (passing_at (function, i).type)
-      text = arena_printf ("%s%s%s %s", text, *text ? ", " : "", passing_at (function, i).type,
-                           i ? p->parameter_names[i - 1] : "ret");
-  return arena_printf ("void emit_%s(%s)", p->helper->name, *text ? text : "void");
-}
 
 static bool
 same_lines (text_list a, text_list b)
@@ -147,7 +71,9 @@ print_version (struct printer *p, const struct version *version)
   for (unsigned i = 0; i < count; i++)
     {
       const char *labels = "";
-      if (is_printed[i] || (i > 0 && p->lines.count + texts[i].count > MAX_EMITTER_LINES))
+      if (is_printed[i]
+          || (i > 0 && !p->helper->is_standalone
+              && p->lines.count + texts[i].count > MAX_EMITTER_LINES))
         continue;
       for (unsigned j = i; j < count; j++)
         if (same_lines (texts[i], texts[j]))
@@ -168,16 +94,26 @@ print_version (struct printer *p, const struct version *version)
 }
 
 text_list
-print_emitter (struct printer *p)
+print_emitter (struct printer *p, unsigned row)
 {
   const struct function *function = p->helper->function;
 
+  choose_slots (p);
+  p->indent = 1;
+  print_version (p, p->helper->root);
+
+  const text_list body = p->lines;
+  p->lines = (text_list){ 0 };
+  p->indent = 0;
   line (p, "/* %s:%d */", comment_text (function->file), function->line);
   line (p, "%s", print_prototype (p));
   line (p, "{");
-  p->indent++;
-  print_version (p, p->helper->root);
-  p->indent--;
+  p->indent = 1;
+  if (p->helper->is_direct)
+    print_entry (p, body, row);
+  EACH (text, body)
+    PUSH (p->lines, *text);
+  p->indent = 0;
   line (p, "}");
   return p->lines;
 }

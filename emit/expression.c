@@ -209,7 +209,11 @@ spelled_out (struct printer *p, const struct value *v)
     case OP_CONSTANT:
       return number_text (v->imm);
     case OP_PARAMETER:
-      return p->parameter_names[v->imm];
+      return p->number_names[v->imm];
+    case OP_HAS_VECTORS:
+      return "h2t_has_vectors()";
+    case OP_RETURNED:
+      return returned_name (v->serial);
     case OP_INDEX:
       return p->index_name;
     case OP_IS_CONSTANT:
@@ -217,7 +221,7 @@ spelled_out (struct printer *p, const struct value *v)
       {
         const char *name = p->parameter_names[v->imm];
         if (fixed_parameters >> v->imm & 1)
-          return v->op == OP_IS_CONSTANT ? "true" : name;
+          return v->op == OP_IS_CONSTANT ? "true" : p->number_names[v->imm];
         return arena_printf ("%s(%s)",
                              v->op == OP_IS_CONSTANT         ? "H2T_IS_CONSTANT"
                              : v->len == 32 && !v->is_signed ? "H2T_UNSIGNED_VALUE"
@@ -301,7 +305,7 @@ declare_locals (struct printer *p)
       const struct value *v = *item;
       if (v->op == OP_PATTERN)
         declare_pattern (p, v);
-      else if (is_early (v) && !v->index && !has (v->op, OP_LEAF | OP_EFFECT)
+      else if (is_early (v) && !v->index && !v->epoch && !has (v->op, OP_LEAF | OP_EFFECT)
                && (uses[v->slot] > 1 || !is_enabled (PASS_LOCALS)))
         {
           const char *text = expression (p, v);

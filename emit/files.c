@@ -4,12 +4,18 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include <libiberty.h>
+
+/* All of the runtime as one text, so that a target's build needs no other file.  */
+__asm__(".section .rodata\nwhole_runtime: .incbin \"whole-runtime.c\"\n.byte 0\n.previous");
+extern const char whole_runtime[] __attribute__ ((visibility ("hidden")));
 
 /* Parts of the files, kept outside the arena since each helper's part of that is freed.  */
 enum part
 {
+  PART_NAMES,
   PART_PROTOTYPES,
   PART_TABLES,
   PART_EMITTERS,
@@ -27,8 +33,8 @@ struct emitted
     char *text;
     size_t size;
   } parts[PART_COUNT];
-  const struct symbol **tables;
-  unsigned table_count, emitter_count;
+  htab_t tables, dispatched; /* by symbol, and by the function's name */
+  unsigned emitter_count, row_count;
 };
 
 struct emitted *
@@ -37,10 +43,11 @@ start_emitting (const struct unit *unit)
   struct emitted *emitted = NEW (struct emitted);
 
   emitted->unit = unit;
+  emitted->tables = new_pointer_set ();
+  emitted->dispatched = new_text_set ();
   for (enum part part = 0; part < PART_COUNT; part++)
-    if (!(emitted->parts[part].stream
-          = open_memstream (&emitted->parts[part].text, &emitted->parts[part].size)))
-      xmalloc_failed (BUFSIZ);
+    emitted->parts[part].stream
+        = open_text (&emitted->parts[part].text, &emitted->parts[part].size);
   return emitted;
 }
 
@@ -49,13 +56,10 @@ declare_table (struct emitted *emitted, struct printer *p, const struct symbol *
 {
   FILE *to = emitted->parts[PART_TABLES].stream;
 
-  for (unsigned i = 0; i < emitted->table_count; i++)
-    if (emitted->tables[i] == table)
-      return;
-  emitted->tables = XRESIZEVEC (const struct symbol *, emitted->tables, emitted->table_count + 1);
-  emitted->tables[emitted->table_count++] = table;
-
-  if (table->is_public)
+  if (!add_if_new (emitted->tables, table))
+    return;
+  /* A standalone emitter's source may not be linked at all.  */
+  if (table->is_public && !(table->bytes && settings.output_source))
     {
       fprintf (to, "extern const uint8_t %s[] asm(\"%s\");\n\n", table_name (p, table),
                table->name);
@@ -71,8 +75,8 @@ declare_table (struct emitted *emitted, struct printer *p, const struct symbol *
 void
 emit_helper (struct emitted *emitted, const struct helper *helper)
 {
-  struct printer p = { .helper = helper, .parameter_names = name_parameters (helper->function) };
-  const text_list lines = print_emitter (&p);
+  struct printer p = { .helper = helper };
+  const text_list lines = print_emitter (&p, emitted->row_count);
   const char *name = helper->name;
 
   EACH (table, p.tables)
@@ -81,13 +85,16 @@ emit_helper (struct emitted *emitted, const struct helper *helper)
     fputs (*text, emitted->parts[PART_EMITTERS].stream);
   fputc ('\n', emitted->parts[PART_EMITTERS].stream);
   fprintf (emitted->parts[PART_PROTOTYPES].stream, "%s;\n", print_prototype (&p));
+  fprintf (emitted->parts[PART_NAMES].stream, "%s\n", name);
   emitted->emitter_count++;
-  if (!helper->function->is_public)
+  if (helper->is_standalone)
     return;
+  emitted->row_count++;
+  add_if_new (emitted->dispatched, helper->function->name);
   fprintf (emitted->parts[PART_THUNKS].stream, "H2T_THUNK(%s, \"%s\", (%s))\n", name,
-           helper->function->name, thunk_arguments (helper->function));
+           helper->function->link_name, thunk_arguments (&p));
   fprintf (emitted->parts[PART_ROWS].stream, "    H2T_EMITTER(%s, \"%s\"),\n", name,
-           signature_letters (helper->function));
+           signature_letters (&p));
 }
 
 static void
@@ -116,29 +123,71 @@ write_booleans (const struct field *field, int64_t offset, FILE *to)
         write_booleans (member, offset + member->offset + at, to);
 }
 
-void
-write_source (struct emitted *emitted, FILE *to)
+static void
+write_emitters (struct emitted *emitted, FILE *to)
 {
-  write_preamble (emitted, to);
-  if (emitted->emitter_count == 0)
-    return;
-
-  fputs ("#include \"qemu/osdep.h\"\n#include \"helper2tcg.h\"\n\n#ifndef H2T_UNSUPPORTED\n\n", to);
-  write_part (emitted, PART_PROTOTYPES, to);
-  fputc ('\n', to);
+  fprintf (to, "static const H2TEmitter h2t_emitters[%u];\n\n", emitted->row_count);
   write_part (emitted, PART_TABLES, to);
   write_part (emitted, PART_EMITTERS, to);
   write_part (emitted, PART_THUNKS, to);
-  fputs ("\nstatic const H2TEmitter h2t_emitters[] = {\n", to);
+  fprintf (to, "\nstatic const H2TEmitter h2t_emitters[%u] = {\n", emitted->row_count);
   write_part (emitted, PART_ROWS, to);
   fputs ("};\n\n/* The offsets of the state's bool members, for testing with valid states. "
          "*/\nstatic const int h2t_booleans[] = {",
          to);
   write_booleans (&emitted->unit->state, 0, to);
-  fprintf (to,
-           " -1 };\n\nH2T_REGISTER(h2t_emitters, %" PRId64 ", %" PRId64
-           ", h2t_booleans)\n\n#endif\n",
+  fprintf (to, " -1 };\n\nH2T_REGISTER(h2t_emitters, %" PRId64 ", %" PRId64 ", h2t_booleans)\n",
            emitted->unit->cpu_from, emitted->unit->cpu_to);
+}
+
+static void
+write_context_type (FILE *to)
+{
+  if (settings.forwards_context)
+    fputs ("typedef struct DisasContext DisasContext;\n\n", to);
+}
+
+static void
+write_source_for_target (struct emitted *emitted, FILE *to)
+{
+  static const char *const headers[]
+      = { "qemu/osdep.h", "qemu/log.h",        "cpu.h",    "translate.h",
+          "tcg/tcg-op.h", "tcg/tcg-op-gvec.h", "tcg/tcg.h" };
+
+  for (size_t i = 0; i < ARRAY_SIZE (headers); i++)
+    if (!settings.is_static || strcmp (headers[i], "translate.h") != 0)
+      fprintf (to, "#include \"%s\"\n", headers[i]);
+    else
+      fputs ("#if __has_include(\"translate.h\")\n#include \"translate.h\"\n#endif\n", to);
+  if (!settings.is_static && emitted->unit->mappings.count)
+    fputs ("#include \"tcg/tcg-global-mappings.h\"\n", to);
+  if (settings.mmu_index_function)
+    fputs ("#include \"exec/translation-block.h\"\n", to);
+  if (!settings.is_static)
+    {
+      fprintf (to, "#include \"%s\"\n\n", lbasename (settings.output_header));
+      write_globals (emitted->unit, to);
+    }
+  fprintf (to, "\n#define H2T_IS_CALLED_BY_TARGET\n%s\n", whole_runtime);
+  write_emitters (emitted, to);
+}
+
+void
+write_source (struct emitted *emitted, FILE *to)
+{
+  write_preamble (emitted, to);
+  if (settings.output_source)
+    write_source_for_target (emitted, to);
+  if (settings.output_source || emitted->emitter_count == 0)
+    return;
+
+  fputs ("#include \"qemu/osdep.h\"\n#include \"helper2tcg.h\"\n\n#ifndef H2T_UNSUPPORTED\n\n", to);
+  write_context_type (to);
+  write_globals (emitted->unit, to);
+  write_part (emitted, PART_PROTOTYPES, to);
+  fputc ('\n', to);
+  write_emitters (emitted, to);
+  fputs ("\n#endif\n", to);
 }
 
 void
@@ -146,5 +195,16 @@ write_header (struct emitted *emitted, FILE *to)
 {
   write_preamble (emitted, to);
   fputs ("#pragma once\n\n#include \"tcg/tcg.h\"\n\n", to);
+  write_context_type (to);
   write_part (emitted, PART_PROTOTYPES, to);
+  if (!settings.output_source)
+    return;
+  fputs ("\n#include \"tcg/helper-info.h\"\n#include \"exec/helper-head.h.inc\"\n", to);
+  write_wrappers (emitted->unit, emitted->dispatched, to);
+}
+
+void
+write_names (struct emitted *emitted, FILE *to)
+{
+  write_part (emitted, PART_NAMES, to);
 }

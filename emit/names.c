@@ -7,25 +7,16 @@
 
 #include <safe-ctype.h>
 
-bool
-is_plain_identifier (const char *name)
-{
-  for (const char *c = name; c && *c; c++)
-    if (!ISIDNUM (*c))
-      return false;
-  return name && ISIDST (*name);
-}
-
 /* What the printer itself names, and what it calls.  */
 static bool
 is_reserved (const char *name)
 {
   static const char *const words[]
-      = { "ret",       "i",       "lane",    "step",    "skip",          "sextract64",
+      = { "ctx",       "i",       "lane",    "step",    "skip",          "sextract64",
           "deposit64", "ctpop32", "ctpop64", "clrsb32", "clrsb64",       "bswap16",
           "bswap32",   "bswap64", "rol32",   "rol64",   "gen_new_label", "gen_set_label" };
   static const char *const prefixes[]
-      = { "tcg_", "TCG", "h2t_", "H2T", "MO_", "arg", "pattern", "_", "int", "uint", "ld" };
+      = { "tcg_", "TCG", "h2t_", "H2T", "MO_", "arg", "pattern", "ret", "_", "int", "uint", "ld" };
 
   for (size_t i = 0; i < sizeof words / sizeof *words; i++)
     if (strcmp (name, words[i]) == 0)
@@ -42,15 +33,22 @@ is_reserved (const char *name)
 }
 
 const char **
-name_parameters (const struct function *function)
+name_parameters (const struct helper *helper)
 {
+  const struct function *function = helper->function;
   const char **names = NEW_ARRAY (const char *, function->parameters.count);
 
   for (unsigned i = 0; i < function->parameters.count; i++)
     {
       const char *name = function->parameters.items[i].name;
-      names[i]
-          = is_plain_identifier (name) && !is_reserved (name) ? name : arena_printf ("arg%u", i);
+      bool is_free = is_plain_identifier (name) && !is_reserved (name);
+      EACH (mapping, helper->unit->mappings)
+        is_free = is_free && strcmp (mapping->variable, name) != 0;
+      for (unsigned j = 0; j < i; j++)
+        is_free = is_free && strcmp (names[j], name) != 0;
+      names[i] = is_free ? name : arena_printf ("arg%u", i);
+      if (is_free && strcmp (name, "this") == 0)
+        names[i] = "env_0";
     }
   return names;
 }

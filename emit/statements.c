@@ -122,7 +122,16 @@ print_state_access (struct printer *p, const struct value *v, const char *target
              *data = target ? target : input (p, v->in[STORE_VALUE], kind);
   const char *offset = offset_text (p, v->in[ACCESS_BASE], v->imm);
 
-  if (kind == KIND_VECTOR)
+  struct global global;
+  const bool is_named = kind != KIND_VECTOR && find_global (p, v, &global);
+
+  if (is_named && v->len == global.bits && v->len == (kind == KIND_I32 ? 32 : 64))
+    line (p, "tcg_gen_mov_%s(%s, %s);", suffix (kind), target ? data : global.name,
+          target ? global.name : data);
+  else if (is_named)
+    line (p, "h2t_gen_%s_%s(%s, H2T_OFFSET(%s)%s, %s);", verb, suffix (kind), data, global.name,
+          global.within ? arena_printf (" + %u", global.within) : "", memop (v));
+  else if (kind == KIND_VECTOR)
     line (p, "h2t_gen_%s_vec(%s, %s);", verb, data, offset);
   else if (index)
     line (p, "h2t_gen_%s_indexed_%s(%s, %s, %s, %u, %s);%s", verb, suffix (kind), data, offset,
@@ -132,13 +141,23 @@ print_state_access (struct printer *p, const struct value *v, const char *target
           field_comment (p, v));
 }
 
+static const char *
+data_index (const struct printer *p)
+{
+  if (p->helper->is_direct && settings.forwards_context)
+    return "ctx->mem_idx";
+  return p->helper->is_direct && settings.mmu_index_function
+             ? arena_printf ("%s(tcg_ctx->gen_tb->flags)", settings.mmu_index_function)
+             : "H2T_DATA_MMU";
+}
+
 static void
 print_guest_access (struct printer *p, const struct value *v, const char *target)
 {
   const enum kind kind = target ? v->kind : stored_kind (v, v->in[GUEST_VALUE]);
   const char *address = input (p, v->in[GUEST_ADDRESS], v->span == 64 ? KIND_I64 : KIND_I32);
   const char *mmu
-      = equals (v->in[GUEST_MMU], INT64_MIN) ? "H2T_DATA_MMU" : expression (p, v->in[GUEST_MMU]);
+      = equals (v->in[GUEST_MMU], INT64_MIN) ? data_index (p) : expression (p, v->in[GUEST_MMU]);
   const char *how = v->pos == GUEST_FROM_MEMOPIDX
                         ? arena_printf ("h2t_memopidx(%s, %s)", mmu, memop (v))
                         : arena_printf ("h2t_access(%s | MO_%cE, %s)", memop (v),
@@ -196,12 +215,18 @@ print_effect (struct printer *p, const struct value *v)
     case OP_GUEST_STORE:
       print_guest_access (p, v, NULL);
       break;
+    case OP_PASS:
+      print_pass (p, v, input (p, v->in[0], v->len == 64 ? KIND_I64 : KIND_I32));
+      break;
+    case OP_BARRIER:
+      line (p, "%s;", p->helper->is_standalone ? "h2t_open_site(__func__)" : "h2t_forget_stores()");
+      break;
     default:
       if (v->in[1])
         line (p, "tcg_gen_concat_i64_i128(ret, %s, %s);", input (p, v->in[0], KIND_I64),
               input (p, v->in[1], KIND_I64));
       else
-        print_copy (p, "ret", v->in[0], v->len == 64 ? KIND_I64 : KIND_I32);
+        print_copy (p, result_name (p, v->imm), v->in[0], v->len == 64 ? KIND_I64 : KIND_I32);
     }
 }
 
@@ -297,7 +322,9 @@ print_scalar_op (struct printer *p, const struct value *v, const char *target)
 static void
 print_op (struct printer *p, const struct value *v, const char *target)
 {
-  if (!target)
+  if (v->op == OP_CALL || v->op == OP_CALL_FOR)
+    print_call (p, v, target);
+  else if (!target)
     print_effect (p, v);
   else if (v->op == OP_LOAD)
     print_state_access (p, v, target);
@@ -367,7 +394,11 @@ declare_temps (struct printer *p)
     for (unsigned n = 1; n <= p->body->temp_counts[class]; n++)
       line (p, "TCGv_%s %s = %s_%s();", types[class],
             temp_name (p->body, (struct temp){ class, n }),
-            class >= TEMP_I32_ACROSS_LABELS ? "tcg_temp_new" : "h2t_temp", types[class]);
+            class >= TEMP_I32_ACROSS_LABELS
+                    || (class != TEMP_VECTOR && (p->helper->is_standalone || p->body->has_barriers))
+                ? "tcg_temp_new"
+                : "h2t_temp",
+            types[class]);
 }
 
 void
@@ -389,6 +420,7 @@ print_body (struct printer *p, const struct body *body)
             body->lane_ops);
       line (p, "H2T_REQUIRE(H2T_NO_HOST_VECTORS, step);");
     }
+  declare_returned (p);
   declare_temps (p);
   if (p->lines.count > first_line && step < end)
     line (p, "%s", "");

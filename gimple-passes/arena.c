@@ -51,6 +51,16 @@ arena_printf (const char *format, ...)
   return copy;
 }
 
+FILE *
+open_text (char **text, size_t *size)
+{
+  FILE *stream = open_memstream (text, size);
+
+  if (!stream)
+    xmalloc_failed (BUFSIZ);
+  return stream;
+}
+
 void *
 arena_open_scope (void)
 {

@@ -6,11 +6,14 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 /* Zeroed memory.  It lasts to the end of the innermost open scope.  */
 void *arena_alloc (size_t size);
 void *arena_copy (const void *data, size_t size);
 char *arena_printf (const char *format, ...) __attribute__ ((format (printf, 1, 2)));
+/* As open_memstream, for text that must outlive a scope.  */
+FILE *open_text (char **text, size_t *size);
 void *arena_open_scope (void);
 void arena_close_scope (void *scope);
 
@@ -23,6 +26,8 @@ void arena_close_scope (void *scope);
     TYPE *items;                                                                                   \
     unsigned count;                                                                                \
   }
+
+typedef LIST (const char *) text_list;
 
 /* Returns ITEMS, moved if need be so that one more fits.  */
 void *list_make_room (void *items, unsigned count, size_t item_size);

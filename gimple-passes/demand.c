@@ -60,6 +60,7 @@ demand_on_input (const struct value *v, unsigned i, uint64_t wanted)
     case OP_PACKED_ADD:
     case OP_PACKED_SUB:
     case OP_RESULT:
+    case OP_PASS:
       return low_mask (v->len);
     case OP_STORE:
       return i == STORE_VALUE ? low_mask (v->len) : all;

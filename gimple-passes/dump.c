@@ -9,11 +9,11 @@ static void
 dump_operand (const struct value *v)
 {
   if (!v)
-    fputs (" -", pass_dump);
+    fputs (" -", stderr);
   else if (is_constant (v))
-    fprintf (pass_dump, " %" PRId64, v->imm);
+    fprintf (stderr, " %" PRId64, v->imm);
   else
-    fprintf (pass_dump, " %%%u", v->id);
+    fprintf (stderr, " %%%u", v->id);
 }
 
 /* From the top bit down: 0, 1, c for a copy of another bit, ? for its own.  */
@@ -22,12 +22,12 @@ dump_bits (const struct value *v)
 {
   const struct bits bits = bits_of (v);
 
-  fprintf (pass_dump, "  [%" PRId64 ", %" PRId64 "] ", v->range.low, v->range.high);
+  fprintf (stderr, "  [%" PRId64 ", %" PRId64 "] ", v->range.low, v->range.high);
   for (unsigned i = 64; i-- > 0;)
     fputc (bits.at[i] <= BIT_ONE          ? '0' + (int)bits.at[i]
            : bits.at[i] == v->id * 64 + i ? '?'
                                           : 'c',
-           pass_dump);
+           stderr);
 }
 
 static void
@@ -36,19 +36,19 @@ dump_value (const struct value *v)
   static const char *const kinds[KIND_COUNT] = { "", ".i32", ".i64", ".vec" };
   unsigned count = MAX_INPUTS;
 
-  fprintf (pass_dump, "  %%%u = %s%s", v->id, op_info[v->op].name, kinds[v->kind]);
+  fprintf (stderr, "  %%%u = %s%s", v->id, op_info[v->op].name, kinds[v->kind]);
   if (v->lane)
-    fprintf (pass_dump, "%u", v->lane);
+    fprintf (stderr, "%u", v->lane);
   if (v->condition)
-    fprintf (pass_dump, " %s", op_info[v->condition].name);
+    fprintf (stderr, " %s", op_info[v->condition].name);
   while (count && !v->in[count - 1])
     count--;
   for (unsigned i = 0; i < count; i++)
     dump_operand (v->in[i]);
   if (v->len || v->pos)
-    fprintf (pass_dump, " pos=%u len=%u%s", v->pos, v->len, v->is_signed ? " signed" : "");
+    fprintf (stderr, " pos=%u len=%u%s", v->pos, v->len, v->is_signed ? " signed" : "");
   if (v->imm)
-    fprintf (pass_dump, " imm=%" PRId64, v->imm);
+    fprintf (stderr, " imm=%" PRId64, v->imm);
 }
 
 static void
@@ -58,16 +58,16 @@ dump_steps (const struct body *body)
 
   EACH (step, body->steps)
     {
-      fprintf (pass_dump, "  %-11s", kinds[step->kind]);
+      fprintf (stderr, "  %-11s", kinds[step->kind]);
       if (step->value)
         dump_value (step->value);
       if (step->target && body->temps)
-        fprintf (pass_dump, "  -> temporary %u.%u", body->temps[step->target->slot].class,
+        fprintf (stderr, "  -> temporary %u.%u", body->temps[step->target->slot].class,
                  body->temps[step->target->slot].number);
-      fputc ('\n', pass_dump);
+      fputc ('\n', stderr);
     }
   for (unsigned i = 0; body->temps && i < TEMP_CLASS_COUNT; i++)
-    fprintf (pass_dump, "  class %u: %u temporaries, peak %u live\n", i, body->temp_counts[i],
+    fprintf (stderr, "  class %u: %u temporaries, peak %u live\n", i, body->temp_counts[i],
              body->peak_live[i]);
 }
 
@@ -76,7 +76,7 @@ dump_body (enum pass pass, const struct helper *helper, const struct body *body)
 {
   if (!(dumped_passes >> pass & 1))
     return;
-  fprintf (pass_dump, ";; %s after %s\n", helper->name, pass_names[pass]);
+  fprintf (stderr, ";; %s after %s\n", helper->name, pass_names[pass]);
   if (body->steps.count)
     {
       dump_steps (body);
@@ -90,6 +90,6 @@ dump_body (enum pass pass, const struct helper *helper, const struct body *body)
         dump_value (*v);
         if (pass == PASS_BITS && !has ((*v)->op, OP_EFFECT))
           dump_bits (*v);
-        fputc ('\n', pass_dump);
+        fputc ('\n', stderr);
       }
 }

@@ -56,10 +56,19 @@ struct temp
   unsigned number; /* from 1; 0 if the value has no temporary */
 };
 
+/* A guard has checked that INDEX is below LENGTH.  */
+struct bound
+{
+  const struct value *index;
+  int64_t length;
+};
+
 /* Straight-line code for one choice of the values that loops and switches depend on.  */
 struct body
 {
   value_list effects;
+  LIST (struct bound) bounds;
+  bool has_barriers, keeps_scalar;
   bool is_sized; /* one of several versions, which should print alike */
   unsigned vector_bytes,
       lane_ops; /* what its vector loops step through, and C's ops for 8 bytes of that */
@@ -84,6 +93,10 @@ struct helper
   const struct unit *unit;
   struct function *function;
   const char *name; /* without helper_ */
+  bool is_direct;   /* a front end may call its emitter, so annotations alone give the signature */
+  bool is_standalone;  /* and that has no call of the function to fall back on */
+  bool is_callee;      /* it is tried only because another calls it */
+  unsigned loop_limit; /* the turns to unroll of a loop that an immediate bounds */
   struct version *root;
 };
 

@@ -1,4 +1,4 @@
-/* What one helper may take.  doc/limits.md explains each; keep the two in step.  */
+/* What one helper may take.  doc/refusals.md explains each; keep the two in step.  */
 
 #ifndef H2T_LIMITS_H
 #define H2T_LIMITS_H
@@ -18,6 +18,7 @@ enum
   MAX_STATE_CHOICES = 16,
   MAX_LOCAL_CHOICES = 64,
   MAX_PARAMETERS = 16,
+  MAX_MEMBERS = 8,
   MAX_VERSIONS = 64,
   MAX_PRINTED_OPS = 600,
   MAX_EMITTED_OPS = 1800

@@ -307,7 +307,7 @@ lower_sum (struct value *v, enum kind kind)
 static struct value *
 lower_access (struct value *v)
 {
-  const bool is_guest = v->op == OP_GUEST_LOAD || v->op == OP_GUEST_STORE;
+  const bool is_guest = is_predicated (v->op);
   struct value model = *v;
 
   if (v->kind == KIND_NUMBER)

@@ -5,8 +5,6 @@
 
 #include "gimple-passes/helper.h"
 
-#include <stdio.h>
-
 /* What a user can turn off or dump, by these names.  */
 /* clang-format off */
 #define FOR_EACH_PASS(X) \
@@ -32,7 +30,6 @@ enum
 
 extern const char *const pass_names[PASS_COUNT];
 extern unsigned disabled_passes, dumped_passes;
-extern FILE *pass_dump;
 
 static inline bool
 is_enabled (enum pass pass)

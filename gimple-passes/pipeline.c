@@ -6,7 +6,6 @@
 #define PASS_TEXT(NAME, TEXT) TEXT,
 const char *const pass_names[PASS_COUNT] = { FOR_EACH_PASS (PASS_TEXT) };
 unsigned disabled_passes, dumped_passes;
-FILE *pass_dump;
 
 /* Bit tracking is part of building any value, widths of lowering, and locals of printing.  */
 static const struct
@@ -69,6 +68,24 @@ run_passes (void *data)
   dump_body (PASS_LOCALS, job->helper, job->body);
 }
 
+/* A standalone emitter must work on a host with no vectors too.  */
+static void
+add_scalar_version (const struct helper *helper, struct version *version, struct body *scalar)
+{
+  struct refusal ignored;
+
+  scalar->keeps_scalar = true;
+  if (!attempt (run_passes, &(struct job){ helper, scalar }, &ignored))
+    return;
+  for (int64_t has_vectors = 1; has_vectors >= 0; has_vectors--)
+    PUSH (version->choices,
+          arena_copy (&(struct version){ .value = has_vectors,
+                                         .body = has_vectors ? version->body : scalar },
+                      sizeof *version));
+  version->subject = intern (&(struct value){ .op = OP_HAS_VECTORS });
+  version->body = NULL;
+}
+
 /* Drops the versions that are refused; false if none is left.  */
 static bool
 finish_version (const struct helper *helper, struct version *version, struct refusal *refusal)
@@ -76,7 +93,16 @@ finish_version (const struct helper *helper, struct version *version, struct ref
   if (version->body)
     {
       version->body->is_sized = version != helper->root;
-      return attempt (run_passes, &(struct job){ helper, version->body }, refusal);
+
+      struct body *scalar = arena_copy (version->body, sizeof *scalar);
+      scalar->effects = (value_list){ 0 };
+      EACH (effect, version->body->effects)
+        PUSH (scalar->effects, *effect);
+      if (!attempt (run_passes, &(struct job){ helper, version->body }, refusal))
+        return false;
+      if (helper->is_standalone && version->body->vector_bytes)
+        add_scalar_version (helper, version, scalar);
+      return true;
     }
 
   unsigned kept = 0;
@@ -87,14 +113,31 @@ finish_version (const struct helper *helper, struct version *version, struct ref
   return kept != 0;
 }
 
-void
-translate (struct helper *helper)
+static void
+translate_once (void *data)
 {
+  struct helper *helper = data;
   struct refusal refusal;
 
-  track_bits = is_enabled (PASS_BITS);
   specialise (helper);
   current_location = helper->function->location;
   if (!finish_version (helper, helper->root, &refusal))
     refuse_again (&refusal);
+}
+
+void
+translate (struct helper *helper)
+{
+  enum
+  {
+    FEWEST_TURNS = 8
+  };
+  struct refusal refusal;
+
+  track_bits = is_enabled (PASS_BITS);
+  for (helper->loop_limit = MAX_UNDECIDED_TURNS; !attempt (translate_once, helper, &refusal);
+       helper->loop_limit /= 2)
+    if (refusal.reason != REASON_TOO_LARGE || !helper->function->annotations.immediates
+        || helper->loop_limit == FEWEST_TURNS)
+      refuse_again (&refusal);
 }

@@ -53,7 +53,9 @@ mark (const struct value *v, bool *is_old)
 void
 recompute_after_labels (struct body *body)
 {
-  for (unsigned n = 0; n < body->effects.count && body->effects.items[n]->op != OP_STORE; n++)
+  for (unsigned n = 0;
+       n < body->effects.count && !body->has_barriers && body->effects.items[n]->op != OP_STORE;
+       n++)
     {
       const struct value *effect = body->effects.items[n];
       if ((effect->op != OP_GUEST_LOAD && effect->op != OP_GUEST_STORE)

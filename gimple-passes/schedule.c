@@ -2,7 +2,7 @@
 
    Needs:  lowered values.
    Gives:  steps.  Each value is computed once, in the innermost scope that
-           holds all its uses.  The state is read before any of it is written,
+           holds all its uses.  Between barriers, the state is read before any of it is written,
            and so are the arguments, which may be globals.
    Spoils: nothing.  */
 
@@ -56,15 +56,9 @@ common_scope (const struct scope *a, const struct scope *b)
 }
 
 static bool
-is_guest_access (const struct value *v)
-{
-  return v->op == OP_GUEST_LOAD || v->op == OP_GUEST_STORE;
-}
-
-static bool
 is_conditional_access (const struct value *v)
 {
-  return is_guest_access (v) && !is_constant (v->in[GUEST_PREDICATE]);
+  return is_predicated (v->op) && !is_constant (v->in[GUEST_PREDICATE]);
 }
 
 static const struct scope *
@@ -88,7 +82,7 @@ must_leave (const struct value *v, const struct scope *scope)
   if (scope->owner->index && !v->index)
     return true;
   return has (v->op, OP_READS)
-         && (is_guest_access (scope->owner) || (scope->owner->needs & NEEDS_GUEST_LOAD));
+         && (is_predicated (scope->owner->op) || scope->owner->epoch > v->epoch);
 }
 
 static void
@@ -170,7 +164,7 @@ compute (struct value *v, struct value *target)
   for (unsigned i = 0; i < MAX_INPUTS; i++)
     compute (v->in[i], v->in[i]);
   if (v->op != OP_BRANCH_TEST && v->op != OP_LOW_RESULT && (v->op != OP_PARAMETER || v->span))
-    add_step (STEP_OP, v, has (v->op, OP_EFFECT) && v->op != OP_GUEST_LOAD ? NULL : target);
+    add_step (STEP_OP, v, has (v->op, OP_EFFECT) && !has (v->op, OP_READS) ? NULL : target);
 }
 
 static void
@@ -186,7 +180,7 @@ perform (struct value *effect)
     }
   for (unsigned i = 0; i < MAX_INPUTS; i++)
     prepare (effect->in[i], inner);
-  if (effect->op == OP_GUEST_LOAD)
+  if (has (effect->op, OP_READS))
     add_step (STEP_COPY, constant (0), effect);
   add_step (is_early (test) ? STEP_IF : STEP_SKIP_UNLESS, test, NULL);
   compute (effect, effect);
@@ -212,11 +206,10 @@ perform_loop (struct value **first, struct value **limit)
 }
 
 static void
-compute_before_stores (void)
+compute_before_stores (unsigned epoch)
 {
   EACH (v, body->values)
-    if (placement_of (*v)->scope == &top && !has ((*v)->op, OP_EFFECT)
-        && !((*v)->needs & NEEDS_GUEST_LOAD))
+    if (placement_of (*v)->scope == &top && !has ((*v)->op, OP_EFFECT) && (*v)->epoch <= epoch)
       compute (*v, *v);
 }
 
@@ -283,10 +276,22 @@ check_size (void)
     refuse (REASON_TOO_LARGE, "TCG ops");
 }
 
+/* Whether EFFECT may change the state, or an argument.  */
+static bool
+writes (const struct value *effect)
+{
+  if (effect->op == OP_RESULT)
+    return effect->pos;
+  if (is_predicated (effect->op))
+    return body->has_barriers;
+  return effect->op != OP_GUARD && effect->op != OP_COLD && effect->op != OP_BARRIER;
+}
+
 void
 schedule (struct body *scheduled)
 {
-  unsigned after_first_store = 0;
+  unsigned after_first_store = 0, epoch = 0;
+  bool is_state_read = false;
 
   body = scheduled;
   body->values = collect (body->effects);
@@ -297,13 +302,14 @@ schedule (struct body *scheduled)
   struct value **limit = body->effects.items + body->effects.count;
   for (struct value **effect = body->effects.items; effect < limit;)
     {
-      const bool writes = (*effect)->op == OP_STORE || (*effect)->op == OP_CLEAR
-                          || (*effect)->op == OP_STORE_IF_ANY;
-      if (writes && !after_first_store)
+      if (writes (*effect) && !is_state_read)
         {
-          compute_before_stores ();
-          after_first_store = body->steps.count + 1;
+          compute_before_stores (epoch);
+          is_state_read = true;
+          after_first_store = after_first_store ? after_first_store : body->steps.count + 1;
         }
+      if ((*effect)->op == OP_BARRIER || (body->has_barriers && is_predicated ((*effect)->op)))
+        epoch = (*effect)->serial, is_state_read = false;
       if ((*effect)->index)
         effect = perform_loop (effect, limit);
       else

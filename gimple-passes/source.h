@@ -6,6 +6,7 @@
 
 #include "gimple-passes/arena.h"
 #include "gimple-passes/refusal.h"
+#include "gimple-passes/settings.h"
 
 /* An integer or pointer.  No bits means no value.  */
 struct type
@@ -130,11 +131,40 @@ enum parameter_kind
   PARAMETER_OTHER
 };
 
+struct member
+{
+  const char *name;
+  int64_t offset, size;
+  struct type type;
+};
+
 struct parameter
 {
   const char *name;
   enum parameter_kind kind;
   struct operand input; /* an aggregate arrives as its address */
+  /* Of an aggregate, or of what a pointer points to.  */
+  const char *pointee;
+  int64_t size;
+  LIST (struct member) members; /* if it holds a few integers and nothing else */
+};
+
+/* The sets have a bit for each parameter.  */
+struct annotations
+{
+  bool is_present, is_root, returns_immediate;
+  uint32_t immediates, offsets, outs;
+};
+
+/* How a front end passes a parameter, by its type and the annotations.  */
+enum role
+{
+  ROLE_NONE,
+  ROLE_INTEGER,
+  ROLE_IMMEDIATE,
+  ROLE_POINTER,
+  ROLE_OFFSET,
+  ROLE_OUT
 };
 
 struct reg
@@ -145,15 +175,16 @@ struct reg
 
 struct function
 {
-  const char *name, *file;
+  const char *name, *link_name, *file;
   int line;
   source_location_id location;
   LIST (struct parameter) parameters;
   struct parameter result; /* for an aggregate, its input is where it goes */
   LIST (struct reg) registers;
   LIST (int64_t) local_sizes;
-  LIST (struct block) blocks; /* the first is the entry */
-  bool is_public, is_weak, is_core_helper, is_always_inlined;
+  LIST (struct block) blocks; /* the first is the entry; a declaration has none */
+  bool is_public, is_weak, is_core_helper, is_inline, is_always_inlined;
+  struct annotations annotations;
 
   /* Set by order_blocks.  */
   bool irreducible;
@@ -169,9 +200,9 @@ struct relocation
 
 struct symbol
 {
-  const char *name;
+  const char *name, *link_name; /* the second only if other files share it */
   unsigned id;
-  struct function *function;
+  struct function *function, *declaration;
   bool is_constant;     /* data that never changes */
   bool is_public;       /* and that the generated file can name */
   int64_t size;         /* 0 if unknown */
@@ -188,14 +219,44 @@ struct field
   LIST (struct field) members;
 };
 
+/* COUNT members of the structure TYPE are the TCG global, or array of them, named VARIABLE.  */
+struct mapping
+{
+  const char *variable, *type;
+  int64_t offset, size, stride, count;
+};
+
 struct unit
 {
   const char *file;
-  LIST (struct function *) roots;
+  LIST (struct symbol *) symbols;   /* by ID */
+  LIST (struct function *) helpers; /* each declaration of a helper_* */
+  LIST (struct mapping) mappings;
   struct field state;       /* struct CPUArchState; of size 0 if the unit has none */
   int64_t cpu_from, cpu_to; /* the whole CPU object, as offsets from env */
   bool strips_address_tags; /* its guest accessors do, and TCG's ops do not */
 };
+
+/* source.c */
+extern const char state_type_name[];
+/* NAME without helper_, or NULL if it does not start so.  */
+const char *helper_name (const char *name);
+bool is_plain_identifier (const char *name);
+/* All but IS_ROOT.  */
+void merge_annotations (struct annotations *into, const struct annotations *more);
+/* Of an integer, or of the only one that a class or a pointer's target holds; else no bits.  */
+struct type integer_type (const struct parameter *parameter);
+bool is_wrapped_integer (const struct parameter *parameter);
+enum role role_of (const struct function *function, unsigned number);
+/* Whether TCG can call FUNCTION as a helper.  */
+bool can_be_called (const struct function *function);
+/* The element that holds the byte at OFFSET, or -1.  */
+int64_t find_element (const struct mapping *mapping, int64_t offset, unsigned *within);
+
+/* read/annotations.c: adds TEXT to *ANNOTATIONS, or returns what is wrong with it.  */
+const char *parse_annotation (const char *text, unsigned parameter_count,
+                              struct annotations *annotations);
+extern const char unknown_annotation[];
 
 void order_blocks (struct function *function);
 void replace_clear_loops (struct function *function);

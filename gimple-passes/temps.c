@@ -135,7 +135,7 @@ allocate_step (struct allocator *a, unsigned n)
   if (step->kind == STEP_END && step->value->op == OP_INDEX)
     take_loop_inputs (a, n);
   if (step->kind == STEP_OP && step->value->op == OP_RESULT && !step->value->in[1]
-      && is_enabled (PASS_TEMPS))
+      && !step->value->pos && is_enabled (PASS_TEMPS))
     a->free_result = step->value->len == 64 ? KIND_I64 : KIND_I32;
   if (!target)
     {

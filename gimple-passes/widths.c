@@ -35,6 +35,7 @@ has_fixed_width (const struct value *v)
   switch (v->op)
     {
     case OP_PARAMETER:
+    case OP_CALL_FOR:
     case OP_CLZ:
     case OP_CTZ:
     case OP_CLRSB:
@@ -96,7 +97,7 @@ is_neutral (const struct value *v)
   const bool is_half
       = (v->op == OP_EXTRACT || v->op == OP_SEXTRACT) && v->len == 32 && v->pos % 32 == 0;
 
-  return is_early (v) || is_half || (has (v->op, OP_READS) && v->len <= 32);
+  return is_early (v) || is_half || (has (v->op, OP_READS) && v->len <= 32 && v->op != OP_CALL_FOR);
 }
 
 static bool
@@ -134,7 +135,7 @@ use (struct width *widths, const struct value *input, enum kind kind, bool is_ex
 enum kind
 wanted_by_access (const struct value *v, unsigned i)
 {
-  const bool is_guest = v->op == OP_GUEST_LOAD || v->op == OP_GUEST_STORE;
+  const bool is_guest = is_predicated (v->op);
 
   if (v->op == OP_COLD || (is_guest && i == GUEST_PREDICATE))
     return KIND_NUMBER;
@@ -142,7 +143,7 @@ wanted_by_access (const struct value *v, unsigned i)
     return v->lane == 64 ? KIND_I64 : KIND_NUMBER;
   if (v->kind == KIND_VECTOR && !has (v->op, OP_EFFECT))
     return KIND_I32;
-  if (v->op == OP_RESULT || (is_guest && i == GUEST_ADDRESS))
+  if (v->op == OP_RESULT || v->op == OP_PASS || (is_guest && i == GUEST_ADDRESS))
     return (is_guest ? v->span : v->len) == 64 ? KIND_I64 : KIND_I32;
   if (i == (is_guest ? (unsigned)GUEST_VALUE : (unsigned)STORE_VALUE))
     return v->len == 64 ? KIND_I64 : KIND_NUMBER;
@@ -205,7 +206,7 @@ decide (struct width *widths, value_list all, bool narrow_where_possible)
       struct width *own = &widths[n];
       if (!(own->is_used || has (v->op, OP_EFFECT)) || is_immediate (v))
         continue;
-      if (v->kind == KIND_NUMBER && (!has (v->op, OP_EFFECT) || v->op == OP_GUEST_LOAD))
+      if (v->kind == KIND_NUMBER && (!has (v->op, OP_EFFECT) || has (v->op, OP_READS)))
         own->kind = can_be_narrow (v, own->is_exact)
                             && (narrow_where_possible || should_be_narrow (widths, v))
                         ? KIND_I32

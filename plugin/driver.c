@@ -3,36 +3,28 @@
 #include "plugin/driver.h"
 #include "emit/emit.h"
 #include "gimple-passes/passes.h"
-#include "plugin/outputs.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include <libiberty.h>
 
-static const char helper_prefix[] = "helper_";
-
 struct results
 {
   struct emitted *emitted;
-  struct helper helper;
+  struct helper *helper;
   char *log;
   size_t log_size;
 };
-
-bool
-is_helper_name (const char *name)
-{
-  return strncmp (name, helper_prefix, strlen (helper_prefix)) == 0 && name[strlen (helper_prefix)];
-}
 
 static void
 translate_and_emit (void *data)
 {
   struct results *results = data;
 
-  translate (&results->helper);
-  emit_helper (results->emitted, &results->helper);
+  translate (results->helper);
+  emit_helper (results->emitted, results->helper);
 }
 
 static void
@@ -44,50 +36,97 @@ write_output (enum output which, FILE *to, void *data)
     write_source (results->emitted, to);
   else if (which == OUTPUT_HEADER)
     write_header (results->emitted, to);
-  else
+  else if (which == OUTPUT_ENABLED)
+    write_names (results->emitted, to);
+  else if (which == OUTPUT_LOG)
     fwrite (results->log, 1, results->log_size, to);
+  else
+    fputs ("/* helper2tcg needs no support helpers. */\n", to);
 }
 
-static int
-compare_lines (const void *first, const void *second)
+/* False if the helper is refused, and that is an error.  */
+static bool
+try_helper (struct results *results, FILE *log)
 {
-  const struct function *const *a = first, *const *b = second;
+  const struct helper *helper = results->helper;
+  struct refusal refusal;
 
-  return (*a)->location != (*b)->location ? ((*a)->location > (*b)->location ? 1 : -1)
-                                          : strcmp ((*a)->name, (*b)->name);
+  if (attempt (translate_and_emit, results, &refusal))
+    {
+      fprintf (log, "%s: OK\n", helper->name);
+      return true;
+    }
+
+  const char *text = refusal_text (&refusal), *tag = refusal_tag (&refusal);
+  const bool is_error = settings.fails_on_refusal && !helper->is_callee;
+  report_refusal (refusal.location, is_error,
+                  arena_printf ("'%s' not translated: %s [%s]", helper->function->name, text, tag));
+  fprintf (log, "%s: %s (%s) [%s]\n", helper->name, text, describe_location (refusal.location),
+           tag);
+  return !is_error;
 }
 
-char *
-translate_unit (const struct unit *unit, const char *stem)
+static void
+write_or_report (const struct outputs *outputs, output_writer *write, void *data)
 {
+  const char *problem = write_outputs (outputs, write, data);
+
+  if (problem)
+    report_error (problem);
+}
+
+static bool
+take_in_units (struct unit *unit)
+{
+  EACH (path, input_units)
+    {
+      const char *problem = take_in_unit (unit, *path);
+      if (problem)
+        {
+          report_error (arena_printf ("cannot read the unit '%s': %s", *path, problem));
+          return false;
+        }
+    }
+  if (input_units.count)
+    link_units (unit);
+  return true;
+}
+
+struct outputs
+choose_outputs (const char *object)
+{
+  if (settings.output_unit)
+    return (struct outputs){ { settings.output_unit } };
+  if (settings.output_source)
+    return (struct outputs){ { settings.output_source, settings.output_header, settings.output_log,
+                               settings.output_helpers, settings.output_enabled } };
+  return is_plain_file (object) ? side_files (object) : (struct outputs){ { NULL } };
+}
+
+void
+translate_unit (struct unit *unit, const struct outputs *outputs)
+{
+  if (settings.output_unit)
+    write_or_report (outputs, write_unit, unit);
+  if (settings.output_unit || !take_in_units (unit))
+    return;
+
+  const helper_list helpers = choose_helpers (unit);
+  if (helpers.count == 0 && !settings.output_source)
+    return;
+
   struct results results = { .emitted = start_emitting (unit) };
-  FILE *log = open_memstream (&results.log, &results.log_size);
-
-  if (!log)
-    xmalloc_failed (BUFSIZ);
-  qsort (unit->roots.items, unit->roots.count, sizeof (struct function *), compare_lines);
-  EACH (root, unit->roots)
+  FILE *log = open_text (&results.log, &results.log_size);
+  bool is_complete = true;
+  EACH (helper, helpers)
     {
       void *scope = arena_open_scope ();
-      struct refusal refusal;
-      const char *name
-          = (*root)->name + (is_helper_name ((*root)->name) ? strlen (helper_prefix) : 0);
-
-      results.helper = (struct helper){ .unit = unit, .function = *root, .name = name };
-      if (attempt (translate_and_emit, &results, &refusal))
-        fprintf (log, "%s: OK\n", name);
-      else
-        {
-          const char *text = refusal_text (&refusal), *tag = refusal_tag (&refusal);
-          const char *where
-              = report_refusal (*root, refusal.location, arena_printf ("%s [%s]", text, tag));
-          fprintf (log, "%s: %s (%s) [%s]\n", name, text, where, tag);
-        }
+      results.helper = helper;
+      is_complete &= try_helper (&results, log);
       arena_close_scope (scope);
     }
   fclose (log);
-
-  char *failed = write_outputs (stem, write_output, &results);
+  if (is_complete)
+    write_or_report (outputs, write_output, &results);
   free (results.log);
-  return failed;
 }

@@ -4,19 +4,36 @@
 #define H2T_DRIVER_H
 
 #include "gimple-passes/source.h"
+#include "plugin/outputs.h"
 
-/* options.c */
-extern const char *output_option;
-extern const char plugin_help[];
-/* Returns an error message, or NULL.  */
+/* A location from another compile: the other bits are the address of its text.  */
+#define FOREIGN_LOCATION (UINT64_C (1) << 63)
+
+typedef LIST (struct helper) helper_list;
+
+/* options.c.  The last two return an error message, or NULL.  */
+extern text_list input_units;
+const char *plugin_help (void);
 const char *set_option (const char *name, const char *value);
+const char *complete_options (void);
 
-/* driver.c.  On failure, returns the path that could not be written and leaves errno set.  */
-char *translate_unit (const struct unit *unit, const char *stem);
-bool is_helper_name (const char *name);
+/* roots.c */
+bool is_root (const char *name, bool is_public, const struct annotations *annotations);
+helper_list choose_helpers (const struct unit *unit);
 
-/* plugin.cc: tells -fopt-info-missed, and returns the location as FILE:LINE.  */
-const char *report_refusal (const struct function *function, source_location_id location,
-                            const char *text);
+/* units.c.  take_in_unit returns an error message, or NULL.  */
+output_writer write_unit;
+const char *take_in_unit (struct unit *unit, const char *path);
+void link_units (struct unit *unit);
+
+/* driver.c */
+struct outputs choose_outputs (const char *object);
+void translate_unit (struct unit *unit, const struct outputs *outputs);
+
+/* plugin.cc */
+const char *describe_location (source_location_id location);
+/* Tells -fopt-info-missed, or makes an error of it.  */
+void report_refusal (source_location_id location, bool is_error, const char *text);
+void report_error (const char *text);
 
 #endif

@@ -3,18 +3,79 @@
 #include "gimple-passes/passes.h"
 #include "plugin/driver.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-#define KNOWN_OPTIONS "disable=PASS,..., dump=PASS,... and output=OBJECT"
+#include <libiberty.h>
 
-const char *output_option;
+struct settings settings;
+text_list input_units;
 
-const char plugin_help[]
-    = "Writes C that emits inline TCG for QEMU's helper_* functions, beside the object.\n"
-      "    -fplugin-arg-helper2tcg-disable=PASS,...  turn passes off\n"
-      "    -fplugin-arg-helper2tcg-dump=PASS,...     print each helper after these passes, or "
-      "'all', on stderr\n"
-      "    -fplugin-arg-helper2tcg-output=OBJECT     name the side files after this object";
+typedef const char *option_reader (const char *value, void *to);
+
+static const char *
+read_flag (const char *value, void *to)
+{
+  if (value && strcmp (value, "true") != 0 && strcmp (value, "false") != 0)
+    return "takes 'true' or 'false'";
+  if (to)
+    *(bool *)to = !value || *value == 't';
+  return NULL;
+}
+
+static const char *
+read_text (const char *value, void *to)
+{
+  if (!value || !*value)
+    return "needs a value";
+  if (to)
+    *(const char **)to = value;
+  return NULL;
+}
+
+/* It is printed as C.  An empty one turns its feature off.  */
+static const char *
+read_name (const char *value, void *to)
+{
+  if (!value || (*value && !is_plain_identifier (value)))
+    return "needs a C identifier";
+  *(const char **)to = value;
+  return NULL;
+}
+
+static const char *
+read_number (const char *value, void *to)
+{
+  (void)to;
+  return value && *value && !value[strspn (value, "0123456789")] ? NULL : "needs a number";
+}
+
+static const char *
+read_block_bytes (const char *value, void *to)
+{
+  const unsigned long bytes = read_number (value, to) ? 0 : strtoul (value, NULL, 10);
+
+  return bytes >= 8 && is_power_of_two (bytes) ? NULL : "needs a power of two, at least 8";
+}
+
+static const char *
+read_lane_order (const char *value, void *to)
+{
+  (void)to;
+  return value
+                 && (strcmp (value, "LeastSignificant") == 0
+                     || strcmp (value, "MostSignificant") == 0)
+             ? NULL
+             : "takes 'LeastSignificant' or 'MostSignificant'";
+}
+
+static const char *
+read_input_unit (const char *value, void *to)
+{
+  if (value)
+    PUSH (input_units, value);
+  return read_text (value, to);
+}
 
 static const char *
 list_passes (unsigned passes)
@@ -23,14 +84,17 @@ list_passes (unsigned passes)
 
   for (enum pass pass = 0; pass < PASS_COUNT; pass++)
     if (passes >> pass & 1)
-      text = arena_printf ("%s%s%s", text, *text ? ", " : "", pass_names[pass]);
+      text = arena_printf ("%s, %s", text, pass_names[pass]);
   return text;
 }
 
 static const char *
-add_passes (const char *names, unsigned allowed, unsigned *passes)
+read_passes (const char *names, void *to)
 {
-  for (const char *name = names;; name += strcspn (name, ",") + 1)
+  const unsigned allowed
+      = ((1U << PASS_COUNT) - 1) & ~(to == &disabled_passes ? ESSENTIAL_PASSES : 0);
+
+  for (const char *name = names ? names : "";; name += strcspn (name, ",") + 1)
     {
       const size_t length = strcspn (name, ",");
       unsigned named = length == strlen ("all") && strncmp (name, "all", length) == 0 ? allowed : 0;
@@ -38,31 +102,109 @@ add_passes (const char *names, unsigned allowed, unsigned *passes)
         if (strlen (pass_names[pass]) == length && strncmp (name, pass_names[pass], length) == 0)
           named = allowed & 1U << pass;
       if (!named)
-        return arena_printf ("'%.*s' is not a pass that this option takes; they are: all, %s",
+        return arena_printf ("'%.*s' is not a pass that this option takes; they are: all%s",
                              (int)length, name, list_passes (allowed));
-      *passes |= named;
+      *(unsigned *)to |= named;
       if (!name[length])
         return NULL;
     }
 }
 
+static const char no_effect[] = "accepted for helper-to-tcg's users; no effect";
+
+static const struct option
+{
+  const char *name, *value;
+  option_reader *read;
+  void *to;
+  const char *help;
+} options[] = {
+  /* clang-format off */
+  { "disable", "=PASS,...", read_passes, &disabled_passes, "turn passes off" },
+  { "dump", "=PASS,...", read_passes, &dumped_passes, "print each helper after these passes, on stderr" },
+  { "output", "=OBJECT", read_text, &settings.output_object, "name the side files after this object" },
+  { "output-source", "=FILE", read_text, &settings.output_source, "write emitters for a target to call" },
+  { "output-header", "=FILE", read_text, &settings.output_header, "their prototypes and gen_helper_* wrappers" },
+  { "output-helpers", "=FILE", read_text, &settings.output_helpers, "the list of support helpers, which is empty" },
+  { "output-enabled", "=FILE", read_text, &settings.output_enabled, "the names of the translated functions" },
+  { "output-log", "=FILE", read_text, &settings.output_log, "what became of each function" },
+  { "output-unit", "=FILE", read_text, &settings.output_unit, "only save this source, for input-unit" },
+  { "input-unit", "=FILE", read_input_unit, NULL, "take in another source; may be repeated" },
+  { "translate-all-helpers", "", read_flag, &settings.translates_all_helpers, "with output-source, try unannotated helpers too" },
+  { "tcg-global-mappings", "=NAME", read_name, &settings.mappings, "the table that names TCG globals" },
+  { "mmu-index-function", "=NAME", read_name, &settings.mmu_index_function, "gives the MMU index for a block's flags" },
+  { "static-output", "", read_flag, &settings.is_static, "make the emitters static, for #include" },
+  { "allow-decl-call", "", read_flag, &settings.allows_declared_calls, "call bodiless functions at translation time" },
+  { "forward-context", "", read_flag, &settings.forwards_context, "pass DisasContext *ctx to emitters and such functions" },
+  { "user-pcrel-branch-func", "=NAME", read_name, &settings.jump, "the function that stands for a jump" },
+  { "user-pcrel-branch-conditional-func", "=NAME", read_name, &settings.conditional_jump, "called instead if not every path jumps" },
+  { "user-pcrel-branch-fallthrough-func", "=NAME", read_name, &settings.fallthrough, "and then called last" },
+  { "error-on-translation-failure", "", read_flag, &settings.fails_on_refusal, "make a refusal an error" },
+  { "temp-vector-block", "=NAME", read_text, NULL, no_effect },
+  { "max-vector-temp-bytes", "=N", read_number, NULL, no_effect },
+  { "max-vector-instructions", "=N", read_number, NULL, no_effect },
+  { "vec-block-bytes", "=N", read_block_bytes, NULL, no_effect },
+  { "vec-lane-0", "=END", read_lane_order, NULL, no_effect },
+  { "vec-force-big-endian", "", read_flag, NULL, no_effect },
+  { "guest-ptr-size", "=N", read_number, NULL, no_effect },
+  { "debug", "", read_flag, NULL, no_effect },
+  { "debug-only", "=PASS", read_text, NULL, no_effect },
+  /* clang-format on */
+};
+
+const char *
+plugin_help (void)
+{
+  const char *text
+      = "Writes C that emits inline TCG for QEMU's helper_* functions, beside the object.";
+
+  for (const struct option *option = options; option < options + ARRAY_SIZE (options); option++)
+    text = arena_printf ("%s\n    -fplugin-arg-helper2tcg-%-40s %s", text,
+                         arena_printf ("%s%s", option->name, option->value), option->help);
+  return text;
+}
+
 const char *
 set_option (const char *name, const char *value)
 {
-  const unsigned all = (1U << PASS_COUNT) - 1;
-  const bool is_disable = strcmp (name, "disable") == 0, is_dump = strcmp (name, "dump") == 0;
+  const char *known = "unknown option; the known ones are";
 
-  if (!is_disable && !is_dump && strcmp (name, "output") != 0)
-    return "unknown option; the known ones are " KNOWN_OPTIONS;
-  if (!value || !*value)
-    return "needs a value, as in " KNOWN_OPTIONS;
-  if (is_disable)
-    return add_passes (value, all & ~ESSENTIAL_PASSES, &disabled_passes);
-  if (is_dump)
-    {
-      pass_dump = stderr;
-      return add_passes (value, all, &dumped_passes);
-    }
-  output_option = value;
+  for (const struct option *option = options; option < options + ARRAY_SIZE (options); option++)
+    if (strcmp (name, option->name) == 0)
+      return option->read (value, option->to);
+    else
+      known = arena_printf ("%s %s%s", known, option->name, option->value);
+  return known;
+}
+
+static void
+set_default (const char **setting, const char *usual)
+{
+  if (!*setting && settings.output_source)
+    *setting = usual;
+  if (*setting && !**setting)
+    *setting = NULL;
+}
+
+const char *
+complete_options (void)
+{
+  if (!settings.output_source
+      && (settings.output_header || settings.output_helpers || settings.output_enabled
+          || settings.output_log || settings.is_static))
+    return "static-output and the other output paths need output-source";
+  set_default (&settings.output_header, "helper-to-tcg-emitted.h");
+  set_default (&settings.output_helpers, "helper-to-tcg-support-helpers.h");
+  set_default (&settings.output_enabled, "helper-to-tcg-enabled");
+  settings.mappings = settings.mappings || !settings.output_unit ? settings.mappings : "mappings";
+  set_default (&settings.mappings, "mappings");
+  set_default (&settings.mmu_index_function, "get_tb_mmu_index");
+  set_default (&settings.jump, NULL);
+  set_default (&settings.conditional_jump, NULL);
+  set_default (&settings.fallthrough, NULL);
+  if (!settings.conditional_jump || !settings.fallthrough)
+    settings.jump = NULL;
+  if (settings.output_header && strpbrk (lbasename (settings.output_header), "\"\\\n"))
+    return "the name of output-header cannot stand in an #include";
   return NULL;
 }

@@ -1,13 +1,23 @@
-/* The side files are written under other names and then renamed, so none is ever seen in part.  */
+/* Outputs are written under other names and then renamed, so none is ever seen in part.  */
 
 #include "plugin/outputs.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <libiberty.h>
+
+bool
+is_plain_file (const char *path)
+{
+  struct stat status;
+
+  return strcmp (path, "-") != 0
+         && (stat (path, &status) != 0 || S_ISREG (status.st_mode) || S_ISDIR (status.st_mode));
+}
 
 char *
 output_stem (const char *object)
@@ -17,29 +27,27 @@ output_stem (const char *object)
   return dot && dot != base ? xstrndup (object, dot - object) : xstrdup (object);
 }
 
-char *
-output_path (const char *stem, enum output which)
+struct outputs
+side_files (const char *object)
 {
-  static const char *const extensions[OUTPUT_COUNT] = { ".tcg.c", ".tcg.h", ".tcg.log" };
+  const char *stem = output_stem (object);
 
-  return concat (stem, extensions[which], NULL);
+  return (struct outputs){ { concat (stem, ".tcg.c", NULL), concat (stem, ".tcg.h", NULL),
+                             concat (stem, ".tcg.log", NULL) } };
 }
 
 void
-remove_outputs (const char *stem)
+remove_outputs (const struct outputs *outputs)
 {
   for (enum output which = 0; which < OUTPUT_COUNT; which++)
-    {
-      char *path = output_path (stem, which);
-      unlink (path);
-      free (path);
-    }
+    if (outputs->paths[which] && is_plain_file (outputs->paths[which]))
+      unlink (outputs->paths[which]);
 }
 
 static bool
-write_draft (const char *draft, enum output which, output_writer *write, void *data)
+write_file (const char *path, const char *mode, enum output which, output_writer *write, void *data)
 {
-  FILE *to = fopen (draft, "w");
+  FILE *to = fopen (path, mode);
 
   if (!to)
     return false;
@@ -49,34 +57,32 @@ write_draft (const char *draft, enum output which, output_writer *write, void *d
   return fclose (to) == 0 && !failed;
 }
 
-char *
-write_outputs (const char *stem, output_writer *write, void *data)
+const char *
+write_outputs (const struct outputs *outputs, output_writer *write, void *data)
 {
-  char *paths[OUTPUT_COUNT], *drafts[OUTPUT_COUNT], *failed = NULL;
+  const char *const *paths = outputs->paths, *failed = NULL;
+  struct outputs drafts = { { NULL } };
 
-  remove_outputs (stem);
-  for (enum output which = 0; which < OUTPUT_COUNT; which++)
+  for (enum output which = 0; which < OUTPUT_COUNT && !failed; which++)
     {
-      paths[which] = output_path (stem, which);
-      drafts[which] = xasprintf ("%s.%ld.tmp", paths[which], (long)getpid ());
-      if (!failed && !write_draft (drafts[which], which, write, data))
-        failed = xstrdup (paths[which]);
+      if (!paths[which])
+        continue;
+      if (is_plain_file (paths[which]))
+        drafts.paths[which] = xasprintf ("%s.%ld.tmp", paths[which], (long)getpid ());
+      if (!write_file (drafts.paths[which] ? drafts.paths[which] : paths[which],
+                       drafts.paths[which] ? "wx" : "w", which, write, data))
+        failed = paths[which];
     }
   for (enum output which = 0; which < OUTPUT_COUNT && !failed; which++)
-    if (rename (drafts[which], paths[which]) != 0)
-      failed = xstrdup (paths[which]);
+    if (drafts.paths[which] && rename (drafts.paths[which], paths[which]) != 0)
+      failed = paths[which];
+  if (!failed)
+    return NULL;
 
-  const int cause = errno;
-  for (enum output which = 0; which < OUTPUT_COUNT; which++)
-    {
-      if (failed)
-        {
-          unlink (drafts[which]);
-          unlink (paths[which]);
-        }
-      free (drafts[which]);
-      free (paths[which]);
-    }
-  errno = cause;
-  return failed;
+  const char *problem
+      = xasprintf ("cannot write '%s': %s", failed,
+                   errno == EEXIST ? "two outputs have that name" : xstrerror (errno));
+  remove_outputs (&drafts);
+  remove_outputs (outputs);
+  return problem;
 }

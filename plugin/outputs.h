@@ -1,4 +1,4 @@
-/* The three side files of an object.  Used by the plugin and the wrapper.  */
+/* The files that a compile writes beside its object.  Used by the plugin and the wrapper.  */
 
 #ifndef H2T_OUTPUTS_H
 #define H2T_OUTPUTS_H
@@ -11,16 +11,25 @@ enum output
   OUTPUT_SOURCE,
   OUTPUT_HEADER,
   OUTPUT_LOG,
+  OUTPUT_HELPERS,
+  OUTPUT_ENABLED,
   OUTPUT_COUNT
+};
+
+struct outputs
+{
+  const char *paths[OUTPUT_COUNT]; /* NULL for those that are not wanted */
 };
 
 typedef void output_writer (enum output which, FILE *to, void *data);
 
-/* OBJECT without its last extension.  The caller frees this and the next.  */
+/* False for standard output, a device or a pipe.  The file need not exist.  */
+bool is_plain_file (const char *path);
+/* OBJECT without its last extension.  */
 char *output_stem (const char *object);
-char *output_path (const char *stem, enum output which);
-/* Writes all three or none.  On failure, returns the path to blame and leaves errno set.  */
-char *write_outputs (const char *stem, output_writer *write, void *data);
-void remove_outputs (const char *stem);
+struct outputs side_files (const char *object);
+/* Writes all or none.  Returns an error message, or NULL.  */
+const char *write_outputs (const struct outputs *outputs, output_writer *write, void *data);
+void remove_outputs (const struct outputs *outputs);
 
 #endif

@@ -15,7 +15,6 @@ namespace h2t
 extern "C"
 {
 #include "plugin/driver.h"
-#include "plugin/outputs.h"
 }
 }
 
@@ -25,58 +24,55 @@ EXPORTED int plugin_is_GPL_compatible;
 
 namespace h2t
 {
-static struct unit unit;
-
 static bool
-is_annotated_root (const_tree declaration)
+is_for_target ()
 {
-  for (tree a = lookup_attribute ("annotate", DECL_ATTRIBUTES (declaration)); a;
-       a = lookup_attribute ("annotate", TREE_CHAIN (a)))
-    {
-      const_tree text = TREE_VALUE (TREE_VALUE (a));
-      if (TREE_CODE (text) == STRING_CST
-          && strcmp (TREE_STRING_POINTER (text), "helper-to-tcg") == 0)
-        return true;
-    }
-  return false;
-}
-
-static bool
-is_root (const_tree declaration)
-{
-  if (!DECL_NAME (declaration) || DECL_EXTERNAL (declaration))
-    return false;
-  return (TREE_PUBLIC (declaration)
-          && is_helper_name (IDENTIFIER_POINTER (DECL_NAME (declaration))))
-         || is_annotated_root (declaration);
+  return settings.output_source || settings.output_unit;
 }
 
 /* Most files have no helper, and are not read at all.  */
 static bool
-unit_has_roots ()
+is_wanted ()
 {
   static const bool found = [] {
     cgraph_node *node;
     FOR_EACH_DEFINED_FUNCTION (node)
-      if (is_root (node->decl))
-        return true;
-    return false;
+      {
+        const annotations notes = read_annotations (node->decl);
+        if (DECL_NAME (node->decl) && !DECL_EXTERNAL (node->decl)
+            && is_root (IDENTIFIER_POINTER (DECL_NAME (node->decl)), TREE_PUBLIC (node->decl),
+                        &notes))
+          return true;
+      }
+    return is_for_target () || input_units.count != 0;
   }();
   return found;
 }
 
-/* The helpers that TCG's own expanders call, by DECL_UID.  Inlining one could recurse for ever.  */
+/* The helpers that TCG's own expanders call, by DECL_UID.  */
 static auto_vec<unsigned> core_helpers;
 
 static void
-note_declaration (void *event_data, void *)
+note_structure (tree name, tree type)
 {
-  const_tree declaration = static_cast<tree> (event_data);
-  const char *file
-      = TREE_CODE (declaration) == FUNCTION_DECL ? DECL_SOURCE_FILE (declaration) : nullptr;
-
-  if (file && strcmp (lbasename (file), "tcg-runtime.h") == 0)
-    core_helpers.safe_push (DECL_UID (declaration));
+  if (!RECORD_OR_UNION_TYPE_P (type))
+    return;
+  if (name && settings.mappings)
+    note_type_name (name, type);
+  if (!COMPLETE_TYPE_P (type))
+    return;
+  if (is_cpu_state (type) && unit.state.size == 0)
+    {
+      read_layout (type, &unit.state);
+      unit.cpu_to = unit.state.size;
+    }
+  if (name && id_equal (name, "ArchCPU"))
+    for (tree member = TYPE_FIELDS (type); member; member = DECL_CHAIN (member))
+      if (TREE_CODE (member) == FIELD_DECL && is_cpu_state (TREE_TYPE (member)))
+        {
+          unit.cpu_from = -int_byte_position (member);
+          unit.cpu_to = unit.cpu_from + int_size_in_bytes (type);
+        }
 }
 
 static void
@@ -84,20 +80,48 @@ note_type (void *event_data, void *)
 {
   tree type = static_cast<tree> (event_data);
 
-  if (TREE_CODE (type) != RECORD_TYPE || !COMPLETE_TYPE_P (type))
+  if (TYPE_P (type))
+    note_structure (TYPE_IDENTIFIER (type), type);
+}
+
+static void
+note_function (tree declaration)
+{
+  const char *file = DECL_SOURCE_FILE (declaration);
+
+  if (file && strcmp (lbasename (file), "tcg-runtime.h") == 0)
+    core_helpers.safe_push (DECL_UID (declaration));
+  if (is_for_target () && TREE_PUBLIC (declaration)
+      && helper_name (IDENTIFIER_POINTER (DECL_NAME (declaration))))
+    PUSH (unit.helpers, read_declaration (declaration));
+}
+
+/* A table that nothing uses is dropped before any pass could see it.  */
+static void
+note_declaration (void *event_data, void *)
+{
+  tree declaration = static_cast<tree> (event_data);
+
+  if (!DECL_P (declaration) || !DECL_NAME (declaration) || seen_error ())
     return;
-  if (is_cpu_state (type) && unit.state.size == 0)
-    {
-      read_layout (type, &unit.state);
-      unit.cpu_to = unit.state.size;
-    }
-  if (TYPE_IDENTIFIER (type) && id_equal (TYPE_IDENTIFIER (type), "ArchCPU"))
-    for (tree member = TYPE_FIELDS (type); member; member = DECL_CHAIN (member))
-      if (TREE_CODE (member) == FIELD_DECL && is_cpu_state (TREE_TYPE (member)))
-        {
-          unit.cpu_from = -int_byte_position (member);
-          unit.cpu_to = unit.cpu_from + int_size_in_bytes (type);
-        }
+  if (TREE_CODE (declaration) == FUNCTION_DECL)
+    note_function (declaration);
+  else if (TREE_CODE (declaration) == TYPE_DECL)
+    note_structure (DECL_NAME (declaration), TREE_TYPE (declaration));
+  else if (VAR_P (declaration) && TREE_STATIC (declaration) && settings.mappings
+           && id_equal (DECL_NAME (declaration), settings.mappings))
+    read_mappings (declaration);
+}
+
+/* Another file's helpers may read them.  */
+static void
+read_public_tables (void *, void *)
+{
+  varpool_node *node;
+
+  FOR_EACH_DEFINED_VARIABLE (node)
+  if (TREE_PUBLIC (node->decl) && TREE_READONLY (node->decl))
+    symbol_for (node->decl);
 }
 
 static tree
@@ -131,7 +155,7 @@ public:
   bool
   gate (::function *) override
   {
-    return unit_has_roots ();
+    return is_wanted ();
   }
 
   unsigned
@@ -141,9 +165,9 @@ public:
 
     symbol_for (body->decl)->function = copy;
     copy->is_core_helper = core_helpers.contains (DECL_UID (body->decl));
-    copy->is_public = TREE_PUBLIC (body->decl);
-    if (is_root (body->decl))
-      PUSH (unit.roots, copy);
+    copy->is_public &= !DECL_EXTERNAL (body->decl);
+    if (is_for_target () && copy->is_public && helper_name (copy->name))
+      PUSH (unit.helpers, copy);
     return 0;
   }
 };
@@ -169,19 +193,37 @@ public:
 static opt_pass *reporter;
 
 const char *
-report_refusal (const struct function *function, source_location_id location, const char *text)
+describe_location (source_location_id location)
 {
+  if (location & FOREIGN_LOCATION)
+    return reinterpret_cast<const char *> (
+        location & ~FOREIGN_LOCATION); /* NOLINT(performance-no-int-to-ptr) */
+
   const expanded_location where = expand_location ((location_t)location);
-
-  if (dump_enabled_p ())
-    dump_printf_loc (MSG_MISSED_OPTIMIZATION,
-                     dump_user_location_t::from_location_t ((location_t)location),
-                     "'%s' not translated: %s\n", function->name, text);
-
-  char *place = arena_printf ("%s:%d", where.file ? where.file : function->file, where.line);
+  char *place = arena_printf ("%s:%d", where.file ? where.file : main_input_filename, where.line);
   for (char *c = place; *c; c++)
     *c = ISCNTRL (*c) ? '?' : *c;
   return place;
+}
+
+void
+report_refusal (source_location_id location, bool is_error, const char *text)
+{
+  const location_t where = location & FOREIGN_LOCATION ? UNKNOWN_LOCATION : (location_t)location;
+
+  if (location & FOREIGN_LOCATION)
+    text = arena_printf ("%s: %s", describe_location (location), text);
+  if (is_error)
+    error_at (where, "%s", text);
+  else if (dump_enabled_p ())
+    dump_printf_loc (MSG_MISSED_OPTIMIZATION, dump_user_location_t::from_location_t (where), "%s\n",
+                     text);
+}
+
+void
+report_error (const char *text)
+{
+  error_at (UNKNOWN_LOCATION, "helper2tcg: %s", text);
 }
 
 /* cc1 is not told the object's name, but the driver leaves its options in the environment.  */
@@ -193,8 +235,8 @@ object_name ()
   obstack words;
   int count = 0;
 
-  if (output_option)
-    return output_option;
+  if (settings.output_object)
+    return settings.output_object;
   gcc_obstack_init (&words);
   if (options)
     parse_options_from_collect_gcc_options (options, &words, &count);
@@ -208,33 +250,42 @@ object_name ()
   return object && stops_early ? object : concat (aux_base_name, ".o", nullptr);
 }
 
+/* Old outputs go first, since a compile that fails ends before the unit does.  */
 static void
-finish_unit (void *, void *)
+start_unit (void *, void *data)
 {
-  const char *object = object_name ();
-  struct stat status;
+  outputs *files = static_cast<outputs *> (data);
 
-  if (strcmp (object, "-") == 0 || (stat (object, &status) == 0 && !S_ISREG (status.st_mode)))
+  if (flag_syntax_only)
     return;
+  *files = choose_outputs (object_name ());
+  for (const char *&path : files->paths)
+    if (path && strcmp (lrealpath (path), lrealpath (main_input_filename)) == 0)
+      {
+        report_error (arena_printf ("the output '%s' would replace the source", path));
+        path = nullptr;
+      }
+  remove_outputs (files);
+}
 
-  const char *stem = output_stem (object);
-  if (unit.roots.count == 0 || seen_error ())
-    return remove_outputs (stem);
+static void
+finish_unit (void *, void *data)
+{
+  const outputs *files = static_cast<outputs *> (data);
 
+  if (!files->paths[OUTPUT_SOURCE] || seen_error ())
+    return;
   unit.file = main_input_filename;
   g->get_dumps ()->dump_start (reporter->static_pass_number, nullptr);
-  const char *failed = translate_unit (&unit, stem);
-  const int cause = errno;
+  translate_unit (&unit, files);
   g->get_dumps ()->dump_finish (reporter->static_pass_number);
-  if (failed)
-    error_at (UNKNOWN_LOCATION, "helper2tcg: cannot write %qs: %s", failed, xstrerror (cause));
 }
 
 static void
 register_attributes (void *, void *)
 {
   static const attribute_spec annotate
-      = { "annotate", 1, -1, false, false, false, false, nullptr, nullptr };
+      = { "annotate", 1, -1, false, false, false, false, check_annotation, nullptr };
 
   register_attribute (&annotate);
 }
@@ -262,7 +313,8 @@ EXPORTED int
 plugin_init (plugin_name_args *plugin, plugin_gcc_version *running)
 {
   using namespace h2t;
-  static plugin_info info = { H2T_VERSION, plugin_help };
+  static plugin_info info = { H2T_VERSION, plugin_help () };
+  static outputs files;
   const char *name = plugin->base_name;
 
   if (!is_same_gcc (running))
@@ -276,6 +328,8 @@ plugin_init (plugin_name_args *plugin, plugin_gcc_version *running)
   for (int i = 0; i < plugin->argc; i++)
     if (const char *problem = set_option (plugin->argv[i].key, plugin->argv[i].value))
       error_at (UNKNOWN_LOCATION, "%<-fplugin-arg-%s-%s%>: %s", name, plugin->argv[i].key, problem);
+  if (const char *problem = complete_options ())
+    report_error (problem);
   register_callback (name, PLUGIN_INFO, nullptr, &info);
 
   /* An LTO link loads the plugin again, with no source to see.  */
@@ -288,6 +342,11 @@ plugin_init (plugin_name_args *plugin, plugin_gcc_version *running)
   register_callback (name, PLUGIN_FINISH_DECL, note_declaration, nullptr);
   register_callback (name, PLUGIN_FINISH_TYPE, note_type, nullptr);
   register_callback (name, PLUGIN_FINISH_PARSE_FUNCTION, note_parsed_function, nullptr);
-  register_callback (name, PLUGIN_FINISH_UNIT, finish_unit, nullptr);
+  register_callback (name, PLUGIN_REGISTER_GGC_ROOTS, nullptr,
+                     const_cast<ggc_root_tab *> (mapping_roots));
+  if (settings.output_unit)
+    register_callback (name, PLUGIN_ALL_IPA_PASSES_START, read_public_tables, nullptr);
+  register_callback (name, PLUGIN_START_UNIT, start_unit, &files);
+  register_callback (name, PLUGIN_FINISH_UNIT, finish_unit, &files);
   return 0;
 }

@@ -40,6 +40,24 @@ static bool find_env_offset(const TCGTemp *pointer, int64_t *offset)
     return pointer == env;
 }
 
+H2T_SHARED intptr_t h2t_env_offset(TCGv_ptr pointer)
+{
+    int64_t offset;
+
+    if (!find_env_offset(tcgv_ptr_temp(pointer), &offset)) {
+        h2t_decline(H2T_NOT_ENV);
+    }
+    return offset;
+}
+
+H2T_SHARED TCGv_ptr h2t_pointer(intptr_t offset)
+{
+    TCGv_ptr pointer = tcg_temp_new_ptr();
+
+    tcg_gen_addi_ptr(pointer, tcg_env, offset);
+    return pointer;
+}
+
 /* The last store to these bytes, if it is of a constant and nothing since can have changed them. */
 H2T_SHARED int64_t h2t_stored(intptr_t offset, int bytes)
 {
@@ -70,13 +88,10 @@ static H2TOutcome bind_argument(char letter, TCGTemp *temp, H2TArg *arg)
     if (temp->base_type != h2t_type_of_letter(letter)) {
         return H2T_SIGNATURE;
     }
+    arg->i32 = temp_tcgv_i32(temp);
     switch (letter) {
     case 'e':
-        if (!find_env_offset(temp, &arg->number) || arg->number != 0) {
-            return H2T_NOT_ENV;
-        }
-        arg->env = tcg_env;
-        return H2T_INLINED;
+        return find_env_offset(temp, &arg->number) && arg->number == 0 ? H2T_INLINED : H2T_NOT_ENV;
     case 'p':
         return find_env_offset(temp, &arg->number) ? H2T_INLINED : H2T_NOT_ENV;
     case 's':
@@ -87,7 +102,6 @@ static H2TOutcome bind_argument(char letter, TCGTemp *temp, H2TArg *arg)
                                       : temp->val;
         return temp->kind == TEMP_CONST ? H2T_INLINED : H2T_NOT_CONSTANT;
     default:
-        arg->i32 = temp_tcgv_i32(temp);
         return H2T_INLINED;
     }
 }

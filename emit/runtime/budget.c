@@ -15,29 +15,25 @@ enum {
 };
 
 typedef struct Budget {
+    const TranslationBlock *block;
     const TCGOp *insn_start;
-    int ops, foldable, spill_bytes;
+    int ops; /* from that to the end of the last site */
+    int foldable, spill_bytes;
 } Budget;
 
 static __thread Budget budget;
-static __thread bool has_scratch;
-static __thread intptr_t scratch_offset;
 
 H2T_SHARED void h2t_reset_budget(void)
 {
     budget = (Budget){0};
-    has_scratch = false;
 }
 
-/* The register allocator hands out the frame from this offset on, and has not started yet. */
+/* The register allocator stops short of the frame's end. */
 H2T_SHARED intptr_t h2t_frame_scratch(void)
 {
-    if (!has_scratch) {
-        has_scratch = true;
-        scratch_offset = ROUND_UP(tcg_ctx->current_frame_offset, 16);
-        tcg_ctx->current_frame_offset = scratch_offset + H2T_MAX_VECTOR_BYTES;
-    }
-    return scratch_offset;
+    tcg_ctx->frame_end = ROUND_DOWN(
+        tcg_ctx->frame_start + (intptr_t)TCG_STATIC_FRAME_SIZE - H2T_MAX_VECTOR_BYTES, 16);
+    return tcg_ctx->frame_end;
 }
 
 static int spill_bytes(const H2TSite *site)
@@ -55,9 +51,10 @@ static int spill_bytes(const H2TSite *site)
                                                                                      : 0);
 }
 
-static const TCGOp *insn_start_of(const TCGOp *op)
+/* Adds the ops on the way to *@count. */
+static const TCGOp *insn_start_of(const TCGOp *op, int *count)
 {
-    while (op && op->opc != INDEX_op_insn_start) {
+    for (; op && op->opc != INDEX_op_insn_start; ++*count) {
         op = QTAILQ_PREV(op, link);
     }
     return op;
@@ -65,10 +62,14 @@ static const TCGOp *insn_start_of(const TCGOp *op)
 
 H2T_SHARED bool h2t_charge_budget(const H2TSite *site)
 {
-    const TCGOp *start = insn_start_of(site->last_op);
-    Budget after = start == budget.insn_start ? budget : (Budget){.insn_start = start};
+    int earlier_ops = 0, ignored = 0;
+    const TCGOp *start = insn_start_of(site->last_op, &earlier_ops);
+    /* A block that is translated again reuses its addresses, but starts from fewer ops. */
+    const bool is_same =
+        tcg_ctx->gen_tb == budget.block && start == budget.insn_start && earlier_ops >= budget.ops;
+    Budget after = is_same ? budget : (Budget){tcg_ctx->gen_tb, start};
 
-    after.ops += site->estimate.ops;
+    after.ops = earlier_ops + site->estimate.ops;
     after.foldable += site->estimate.foldable;
     after.spill_bytes += spill_bytes(site);
     if (after.ops > MAX_INSN_OPS || after.spill_bytes > MAX_INSN_SPILL_BYTES) {
@@ -76,7 +77,7 @@ H2T_SHARED bool h2t_charge_budget(const H2TSite *site)
     }
     /* Later in a block, QEMU starts again with fewer instructions when the temporaries run out. */
     if (tcg_ctx->nb_temps + after.foldable > TCG_MAX_TEMPS - SPARE_TEMPS &&
-        !(start && insn_start_of(QTAILQ_PREV(start, link)))) {
+        !(start && insn_start_of(QTAILQ_PREV(start, link), &ignored))) {
         return false;
     }
     budget = after;

@@ -1,23 +1,6 @@
-/* The linker's --wrap sends every tcg_gen_callN here. */
+/* Decide what becomes of a call site that has an emitter. */
 #include "qemu/osdep.h"
 #include "site.h"
-
-/* Weak, so that a link without --wrap still works; it then never gets here. */
-#define WRAPPED(NAME) extern typeof(NAME) __real_##NAME H2T_SHARED, __wrap_##NAME
-
-WRAPPED(tcg_func_start);
-WRAPPED(tcg_gen_call0);
-WRAPPED(tcg_gen_call1);
-WRAPPED(tcg_gen_call2);
-WRAPPED(tcg_gen_call3);
-WRAPPED(tcg_gen_call4);
-WRAPPED(tcg_gen_call5);
-WRAPPED(tcg_gen_call6);
-WRAPPED(tcg_gen_call7);
-
-/* The wrapper looks for this in the objects of a link. */
-H2T_SHARED const char h2t_marker[] __attribute__((used, section(".helper2tcg"))) =
-    "helper2tcg emitters";
 
 H2T_SHARED H2TUnit *h2t_units;
 H2T_SHARED void (*h2t_observer)(const H2TSite *site);
@@ -48,7 +31,7 @@ H2T_SHARED void h2t_register(H2TUnit *unit)
     h2t_units = unit;
 }
 
-static const H2TEmitter *find_emitter(void *helper)
+H2T_SHARED const H2TEmitter *h2t_find_emitter(void *helper)
 {
     static GHashTable *by_helper;
 
@@ -62,45 +45,16 @@ static const H2TEmitter *find_emitter(void *helper)
         }
         g_once_init_leave(&by_helper, table);
     }
-    return g_hash_table_lookup(by_helper, helper);
-}
-
-static void call_helper(void *helper, TCGHelperInfo *info, TCGTemp *const *t, int count)
-{
-    switch (count) {
-    case 0:
-        __real_tcg_gen_call0(helper, info, t[0]);
-        break;
-    case 1:
-        __real_tcg_gen_call1(helper, info, t[0], t[1]);
-        break;
-    case 2:
-        __real_tcg_gen_call2(helper, info, t[0], t[1], t[2]);
-        break;
-    case 3:
-        __real_tcg_gen_call3(helper, info, t[0], t[1], t[2], t[3]);
-        break;
-    case 4:
-        __real_tcg_gen_call4(helper, info, t[0], t[1], t[2], t[3], t[4]);
-        break;
-    case 5:
-        __real_tcg_gen_call5(helper, info, t[0], t[1], t[2], t[3], t[4], t[5]);
-        break;
-    case 6:
-        __real_tcg_gen_call6(helper, info, t[0], t[1], t[2], t[3], t[4], t[5], t[6]);
-        break;
-    default:
-        __real_tcg_gen_call7(helper, info, t[0], t[1], t[2], t[3], t[4], t[5], t[6], t[7]);
-        break;
-    }
+    /* An emitter's own ops may expand to helpers, which stay calls. */
+    return h2t_site.is_emitting ? NULL : g_hash_table_lookup(by_helper, helper);
 }
 
 static H2TOutcome check_site(H2TSite *site, int count)
 {
-    if (h2t_settings.off) {
+    if (h2t_settings.off && site->emitter->helper) {
         return H2T_OFF;
     }
-    if (!h2t_is_selected(site->emitter->name)) {
+    if (!h2t_is_selected(site->emitter->name) && site->emitter->helper) {
         return H2T_FILTERED;
     }
     if (tcg_ctx->emit_before_op) {
@@ -131,6 +85,7 @@ static void try_site(H2TSite *site, bool is_wanted)
 {
     h2t_emit_site(site, run_emitter);
     if (site->outcome == H2T_INLINED) {
+        h2t_note_named_globals(site);
         site->estimate = h2t_estimate(site);
         site->outcome = judge_ops(site, is_wanted);
     }
@@ -144,7 +99,7 @@ static void decide_site(H2TSite *site, int count)
 {
     site->outcome = check_site(site, count);
     if (site->outcome == H2T_INLINED) {
-        try_site(site, h2t_settings.force);
+        try_site(site, h2t_settings.force || site->is_demanded);
     }
     if (site->outcome != H2T_COST) {
         return;
@@ -156,61 +111,32 @@ static void decide_site(H2TSite *site, int count)
     }
 }
 
-static void dispatch(void *helper, TCGHelperInfo *info, TCGTemp *const *temps, int count)
+H2T_SHARED bool h2t_dispatch(int count)
 {
-    const H2TEmitter *emitter = find_emitter(helper);
     H2TSite *site = &h2t_site;
 
-    /* An emitter's own ops may expand to TCG's helpers. */
-    if (!emitter || site->is_emitting) {
-        call_helper(helper, info, temps, count);
-        return;
-    }
-
-    h2t_start_site(site, emitter, info, temps);
     decide_site(site, count);
     if (h2t_observer) {
         h2t_observer(site);
     }
     if (site->outcome != H2T_INLINED) {
-        call_helper(helper, info, temps, count);
-        return;
+        return false;
     }
     if (site->has_label) {
         h2t_keep_temps_across_labels();
     }
     /* The call stays inside the guest instruction, where GETPC() must find it. */
     if (site->cold) {
-        TCGLabel *done = gen_new_label();
-
-        tcg_gen_br(done);
+        site->after_cold = gen_new_label();
+        tcg_gen_br(site->after_cold);
         gen_set_label(site->cold);
-        call_helper(helper, info, temps, count);
-        gen_set_label(done);
     }
+    return !site->cold;
 }
 
-H2T_SHARED void __wrap_tcg_func_start(TCGContext *s)
+H2T_SHARED void h2t_end_site(void)
 {
-    h2t_reset_budget();
-    __real_tcg_func_start(s);
-}
-
-#define WRAP_CALL(N, PARAMETERS, ...)                                                              \
-    H2T_SHARED void __wrap_tcg_gen_call##N PARAMETERS                                              \
-    {                                                                                              \
-        dispatch(helper, info, (TCGTemp * [1 + H2T_MAX_ARGS]){__VA_ARGS__}, N);                    \
+    if (h2t_site.after_cold) {
+        gen_set_label(h2t_site.after_cold);
     }
-#define UP_TO_0 void *helper, TCGHelperInfo *info, TCGTemp *r
-#define UP_TO_4 UP_TO_0, TCGTemp *a, TCGTemp *b, TCGTemp *c, TCGTemp *d
-
-/* clang-format off */
-WRAP_CALL(0, (UP_TO_0), r)
-WRAP_CALL(1, (UP_TO_0, TCGTemp *a), r, a)
-WRAP_CALL(2, (UP_TO_0, TCGTemp *a, TCGTemp *b), r, a, b)
-WRAP_CALL(3, (UP_TO_0, TCGTemp *a, TCGTemp *b, TCGTemp *c), r, a, b, c)
-WRAP_CALL(4, (UP_TO_4), r, a, b, c, d)
-WRAP_CALL(5, (UP_TO_4, TCGTemp *e), r, a, b, c, d, e)
-WRAP_CALL(6, (UP_TO_4, TCGTemp *e, TCGTemp *f), r, a, b, c, d, e, f)
-WRAP_CALL(7, (UP_TO_4, TCGTemp *e, TCGTemp *f, TCGTemp *g), r, a, b, c, d, e, f, g)
-/* clang-format on */
+}

@@ -163,6 +163,26 @@ H2T_SHARED bool h2t_may_write_memory(intptr_t offset, intptr_t size)
     return is_plain_memory(offset, size);
 }
 
+/* An emitter reaches a global that a mapping table names with plain ops. */
+H2T_SHARED void h2t_note_named_globals(H2TSite *site)
+{
+    const int count = (int)strlen(site->emitter->signature) - 1;
+
+    for (const TCGOp *op = h2t_first_op(site); op; op = QTAILQ_NEXT(op, link)) {
+        const TCGOpDef *def = &tcg_op_defs[op->opc];
+
+        for (int i = 0; op->opc != INDEX_op_call && i < def->nb_oargs + def->nb_iargs; i++) {
+            const TCGTemp *temp = arg_temp(op->args[i]);
+            bool is_named = temp->kind == TEMP_GLOBAL;
+
+            for (int slot = 0; is_named && slot <= count; slot++) {
+                is_named = temp != site->temps[slot];
+            }
+            *(i < def->nb_oargs ? &site->writes_globals : &site->reads_globals) |= is_named;
+        }
+    }
+}
+
 /*
  * Where the flags are false, stock QEMU sees stale globals or drops an effect,
  * and faithful inline code would differ from it.

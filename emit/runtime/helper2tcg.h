@@ -8,8 +8,10 @@
 #if !defined(HELPER2TCG_H) && !defined(H2T_UNSUPPORTED)
 #define HELPER2TCG_H
 
+#include "exec/helper-head.h.inc"
 #include "qemu/bswap.h"
 #include "qemu/host-utils.h"
+#include "tcg/helper-info.h"
 #include "tcg/tcg-op-common.h"
 #include "tcg/tcg-op-gvec-common.h"
 
@@ -19,11 +21,13 @@ typedef enum H2TOutcome {
 #undef H2T_OUTCOME
 } H2TOutcome;
 
-typedef union H2TArg {
-    TCGv_i32 i32;
-    TCGv_i64 i64;
-    TCGv_i128 i128;
-    TCGv_env env;
+typedef struct H2TArg {
+    union {
+        TCGv_i32 i32;
+        TCGv_i64 i64;
+        TCGv_i128 i128;
+        TCGv_ptr ptr;
+    };
     int64_t number;
 } H2TArg;
 
@@ -50,8 +54,15 @@ typedef struct H2TUnit {
 
 void h2t_register(H2TUnit *unit);
 
+/* A target may translate a source that it does not link. */
+#ifdef H2T_IS_CALLED_BY_TARGET
+#define H2T_LINKAGE __attribute__((weak))
+#else
+#define H2T_LINKAGE
+#endif
+
 #define H2T_THUNK(NAME, SYMBOL, ARGUMENTS)                                                         \
-    extern void h2t_helper_##NAME(void) asm(SYMBOL);                                               \
+    extern void h2t_helper_##NAME(void) asm(SYMBOL) H2T_LINKAGE;                                   \
     static void h2t_emit_##NAME(const H2TArg *args)                                                \
     {                                                                                              \
         emit_##NAME ARGUMENTS;                                                                     \
@@ -68,6 +79,35 @@ void h2t_register(H2TUnit *unit);
         static H2TUnit unit = {EMITTERS, ARRAY_SIZE(EMITTERS), CPU_FROM, CPU_TO, BOOLEANS};        \
         h2t_register(&unit);                                                                       \
     }
+
+/* Emitters that a front end calls itself. */
+
+/* Unless the dispatcher is the caller, goes through it, so that the helper's call can stand in. */
+#define H2T_ENTER(EMITTER, TYPES, CONTEXT, ...)                                                    \
+    do {                                                                                           \
+        static TCGHelperInfo h2t_info = {.typemask = (TYPES)};                                     \
+        if (!h2t_is_dispatched()) {                                                                \
+            h2t_dispatch_directly(EMITTER, &h2t_info, CONTEXT, (TCGTemp *[]){__VA_ARGS__});        \
+            return;                                                                                \
+        }                                                                                          \
+    } while (0)
+
+bool h2t_is_dispatched(void);
+void h2t_dispatch_directly(const H2TEmitter *emitter, TCGHelperInfo *info, void *context,
+                           TCGTemp *const *temps);
+void *h2t_context(void);
+/* For one with no call to stand in: declining stops the emulator.  It is opened again after each
+ * barrier. */
+void h2t_open_site(const char *name);
+void h2t_forget_stores(void);
+intptr_t h2t_env_offset(TCGv_ptr pointer);
+TCGv_ptr h2t_pointer(intptr_t offset);
+
+#ifndef H2T_GEN_CALL
+#define H2T_GEN_CALL
+/* What gen_helper_* does in a generated header.  @temps has the result and @count arguments. */
+void h2t_gen_call(TCGHelperInfo *info, int count, TCGTemp *const *temps);
+#endif
 
 /* Guards, temporaries and labels.  The dispatcher frees the temporaries. */
 
@@ -134,6 +174,7 @@ enum { H2T_MAX_VECTOR_BYTES = 32 };
  */
 int h2t_choose_vectors(int64_t bytes, int lane_ops);
 int h2t_vector_bytes(void);
+bool h2t_has_vectors(void);
 TCGv_vec h2t_constant_vec(unsigned vece, int64_t number);
 void h2t_gen_ld_vec(TCGv_vec to, intptr_t offset);
 void h2t_gen_st_vec(TCGv_vec from, intptr_t offset);

@@ -6,10 +6,14 @@
 
 #if H2T_QEMU_VERSION < 1000 || H2T_QEMU_VERSION > 1101
 #define H2T_UNSUPPORTED "helper2tcg supports QEMU 10.0 to 11.1"
-#elif defined(CONFIG_TCG_INTERPRETER)
+#elif defined(CONFIG_TCG_INTERPRETER) && !defined(H2T_IS_CALLED_BY_TARGET)
 #define H2T_UNSUPPORTED "TCI would interpret each inline op"
 #elif HOST_BIG_ENDIAN || UINTPTR_MAX != UINT64_MAX
 #define H2T_UNSUPPORTED "helper2tcg needs a 64-bit little-endian host"
+#endif
+
+#if defined(H2T_UNSUPPORTED) && defined(H2T_IS_CALLED_BY_TARGET)
+_Static_assert(false, H2T_UNSUPPORTED);
 #endif
 
 typedef enum H2TMode { H2T_UNKNOWN_MODE, H2T_USER_MODE, H2T_SYSTEM_MODE } H2TMode;

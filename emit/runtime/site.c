@@ -8,9 +8,11 @@
 
 H2T_SHARED __thread H2TSite h2t_site;
 
-H2T_SHARED void h2t_start_site(H2TSite *site, const H2TEmitter *emitter, const TCGHelperInfo *info,
+H2T_SHARED void h2t_start_site(const H2TEmitter *emitter, const TCGHelperInfo *info,
                                TCGTemp *const *temps)
 {
+    H2TSite *site = &h2t_site;
+
     memset(site, 0, offsetof(H2TSite, own));
     site->emitter = emitter;
     site->info = info;
@@ -19,6 +21,11 @@ H2T_SHARED void h2t_start_site(H2TSite *site, const H2TEmitter *emitter, const T
 
 H2T_SHARED void h2t_decline(H2TOutcome why)
 {
+    if (h2t_site.standalone) {
+        fprintf(stderr, "helper2tcg: error: %s cannot go on, because %s\n", h2t_site.standalone,
+                h2t_outcome_text(why));
+        abort();
+    }
     if (h2t_site.outcome == H2T_INLINED) {
         h2t_site.outcome = why;
     }
@@ -51,6 +58,9 @@ H2T_SHARED TCGv_vec h2t_temp_vec(void)
 H2T_SHARED TCGLabel *h2t_new_label(void)
 {
     h2t_site.has_label = true;
+    if (h2t_site.standalone) {
+        h2t_keep_temps_across_labels();
+    }
     return gen_new_label();
 }
 

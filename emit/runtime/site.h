@@ -3,7 +3,6 @@
 #define H2T_SITE_H
 
 #include "helper2tcg.h"
-#include "tcg/helper-info.h"
 #include "tcg/tcg-temp-internal.h"
 
 /* Every object with emitters carries the runtime, and the linker keeps the first copy of each. */
@@ -38,12 +37,15 @@ typedef struct H2TSite {
     H2TOutcome outcome;
     H2TEstimate estimate;
     bool is_emitting;
+    bool is_demanded;       /* the front end called the emitter itself */
+    void *context;          /* and gave it this */
+    const char *standalone; /* the name of an emitter that runs without the dispatcher */
 
     /* From here on, each run of the emitter starts afresh. */
     TCGOp *last_op; /* before the site */
     int first_temp;
     int own_count;
-    TCGLabel *cold;
+    TCGLabel *cold, *after_cold;
     int cold_percent;
     bool has_label;
 
@@ -71,6 +73,13 @@ extern void (*h2t_observer)(const H2TSite *site);
 
 /* dispatch.c */
 const char *h2t_outcome_text(H2TOutcome outcome);
+const H2TEmitter *h2t_find_emitter(void *helper);
+/*
+ * Expands the site that has been started, and says whether that is all.  If not, the caller
+ * makes the helper's call and then ends the site.
+ */
+bool h2t_dispatch(int count);
+void h2t_end_site(void);
 
 /* settings.c */
 void h2t_read_settings(void);
@@ -90,8 +99,7 @@ int h2t_widest_load(intptr_t offset, intptr_t size);
 void h2t_gen_repeat(TCGv_vec to, intptr_t offset, int size);
 
 /* site.c */
-void h2t_start_site(H2TSite *site, const H2TEmitter *emitter, const TCGHelperInfo *info,
-                    TCGTemp *const *temps);
+void h2t_start_site(const H2TEmitter *emitter, const TCGHelperInfo *info, TCGTemp *const *temps);
 void h2t_emit_site(H2TSite *site, void (*emit)(H2TSite *));
 void h2t_free_temps(H2TSite *site);
 void h2t_undo_site(H2TSite *site);
@@ -107,6 +115,7 @@ void h2t_note_write(intptr_t offset, intptr_t size, const TCGTemp *global);
 bool h2t_may_read_memory(intptr_t offset, intptr_t size);
 bool h2t_may_write_memory(intptr_t offset, intptr_t size);
 bool h2t_touches_global(intptr_t offset, intptr_t size);
+void h2t_note_named_globals(H2TSite *site);
 H2TOutcome h2t_check_flags(const H2TSite *site);
 
 /* cost.c */

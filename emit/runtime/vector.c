@@ -38,6 +38,11 @@ H2T_SHARED int h2t_choose_vectors(int64_t bytes, int lane_ops)
     return h2t_site.vector_bytes;
 }
 
+H2T_SHARED bool h2t_has_vectors(void)
+{
+    return has_basic_ops(TCG_TYPE_V64);
+}
+
 H2T_SHARED int h2t_vector_bytes(void)
 {
     return h2t_site.vector_bytes;

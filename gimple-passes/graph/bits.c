@@ -31,8 +31,8 @@ name_loaded_bits (const struct value *v, struct bits *result)
 {
   struct value *base = v->in[ACCESS_BASE];
 
-  if (v->in[ACCESS_INDEX] || v->index || !(v->needs & NEEDS_PARAMETERS) || v->imm < -OFFSET_BIAS
-      || v->imm >= OFFSET_BIAS - 8)
+  if (v->in[ACCESS_INDEX] || v->index || v->serial || !(v->needs & NEEDS_PARAMETERS)
+      || v->imm < -OFFSET_BIAS || v->imm >= OFFSET_BIAS - 8)
     return false;
   if (!base->memory_number && bases.count < MAX_BASES)
     {

@@ -312,6 +312,7 @@ transfer_range (const struct value *model, const struct range inputs[MAX_INPUTS]
     case OP_STORED:
     case OP_TABLE:
     case OP_GUEST_LOAD:
+    case OP_CALL_FOR:
       return range_of_bits (model->len, model->is_signed);
     case OP_PATTERN:
       return pattern_range (model->symbol);

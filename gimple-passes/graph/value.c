@@ -4,6 +4,7 @@
 #include "gimple-passes/graph/bits.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include <hashtab.h>
 #include <libiberty.h>
@@ -78,11 +79,12 @@ own_needs (const struct value *v)
 {
   if (v->op == OP_PARAMETER)
     return 1U << v->imm;
-  if (v->op == OP_GUEST_LOAD)
-    return NEEDS_RUN_TIME | NEEDS_GUEST_LOAD;
   if (has (v->op, OP_ADDRESS))
     return NEEDS_ADDRESS;
-  return v->op == OP_LOAD || v->kind != KIND_NUMBER ? NEEDS_RUN_TIME : 0;
+  return v->op == OP_LOAD || v->op == OP_GUEST_LOAD || v->op == OP_CALL_FOR
+                 || v->kind != KIND_NUMBER
+             ? NEEDS_RUN_TIME
+             : 0;
 }
 
 static struct value *
@@ -95,6 +97,7 @@ add_value (const struct value *model)
   v->depth = v->memory_number = v->visit = 0;
   v->needs = own_needs (v);
   v->index = v->op == OP_INDEX ? v : NULL;
+  v->epoch = has (v->op, OP_READS) || v->op == OP_RETURNED || v->op == OP_STORED ? v->serial : 0;
   v->assumed = NULL;
   v->bits = NULL;
   for (unsigned i = 0; i < MAX_INPUTS; i++)
@@ -102,6 +105,7 @@ add_value (const struct value *model)
       {
         inputs[i] = v->in[i]->range;
         v->needs |= v->in[i]->needs;
+        v->epoch = MAX (v->epoch, v->in[i]->epoch);
         v->index = v->index ? v->index : v->in[i]->index;
         v->depth = v->depth > v->in[i]->depth ? v->depth : v->in[i]->depth + 1;
       }

@@ -72,13 +72,26 @@ enum guest_order
   GUEST_FROM_MEMOPIDX
 };
 
+enum passing
+{
+  PASS_TEMPORARY,
+  PASS_NUMBER,
+  PASS_POINTER,
+  PASS_NULL
+};
+enum callee_kind
+{
+  CALLEE_HELPER,
+  CALLEE_FRONT_END,
+  CALLEE_GIVES_NUMBER
+};
+
 /* What a value depends on: a bit for each parameter, and these.  */
 enum need
 {
   NEEDS_PARAMETERS = (1 << MAX_PARAMETERS) - 1,
   NEEDS_RUN_TIME = 1 << MAX_PARAMETERS,
-  NEEDS_ADDRESS = NEEDS_RUN_TIME << 1,
-  NEEDS_GUEST_LOAD = NEEDS_RUN_TIME << 2
+  NEEDS_ADDRESS = NEEDS_RUN_TIME << 1
 };
 
 struct range
@@ -104,6 +117,7 @@ struct value
   struct value *in[MAX_INPUTS];
 
   unsigned id, depth, needs;
+  unsigned epoch; /* the SERIAL of the last effect that it waits for, or 0 */
   struct range range;
   const bit *bits;       /* NULL unless some are copies */
   struct value *index;   /* the INDEX that it depends on */
@@ -119,6 +133,13 @@ static inline bool
 has (enum op op, unsigned property)
 {
   return op_info[op].properties & property;
+}
+
+/* A guest access or a call: these have a predicate.  */
+static inline bool
+is_predicated (enum op op)
+{
+  return op == OP_GUEST_LOAD || op == OP_GUEST_STORE || op == OP_CALL || op == OP_CALL_FOR;
 }
 
 static inline uint64_t

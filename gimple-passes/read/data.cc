@@ -6,6 +6,8 @@ namespace h2t
 {
 #include "gimple-passes/limits.h"
 
+struct unit unit;
+
 const char *
 name_of (const_tree declaration)
 {
@@ -13,12 +15,20 @@ name_of (const_tree declaration)
                                  : nullptr;
 }
 
+const char *
+link_name_of (tree declaration)
+{
+  const char *name = IDENTIFIER_POINTER (DECL_ASSEMBLER_NAME (declaration));
+
+  return arena_printf ("%s", name + (*name == '*'));
+}
+
 bool
 is_cpu_state (const_tree type)
 {
-  const_tree name = TYPE_IDENTIFIER (TYPE_MAIN_VARIANT (type));
-
-  return TREE_CODE (type) == RECORD_TYPE && name && id_equal (name, "CPUArchState");
+  return TREE_CODE (type) == RECORD_TYPE
+         && (strcmp (type_name (type), state_type_name) == 0
+             || (TYPE_IDENTIFIER (type) && id_equal (TYPE_IDENTIFIER (type), state_type_name)));
 }
 
 static bool
@@ -85,14 +95,13 @@ read_variable (symbol *table, tree variable)
   if (DECL_SIZE_UNIT (variable) && tree_fits_shwi_p (DECL_SIZE_UNIT (variable)))
     table->size = tree_to_shwi (DECL_SIZE_UNIT (variable));
   table->is_constant = TREE_READONLY (variable) && !TREE_THIS_VOLATILE (variable)
-                       && !DECL_THREAD_LOCAL_P (variable) && !DECL_WEAK (variable);
+                       && !DECL_THREAD_LOCAL_P (variable)
+                       && (!DECL_WEAK (variable) || DECL_COMDAT (variable));
   if (!table->is_constant)
     return;
 
   /* A renamed symbol cannot be declared again by its C name.  */
-  table->is_public = TREE_PUBLIC (variable)
-                     && (!DECL_ASSEMBLER_NAME_SET_P (variable)
-                         || DECL_ASSEMBLER_NAME_RAW (variable) == DECL_NAME (variable));
+  table->is_public = table->link_name && strcmp (table->link_name, table->name) == 0;
   tree initial = ctor_for_folding (variable);
   if (initial != error_mark_node)
     read_contents (table, initial);
@@ -102,7 +111,12 @@ symbol *
 symbol_for (tree declaration)
 {
   static hash_map<int_hash<unsigned, 0, 1>, symbol *> known;
-  static unsigned count;
+
+  /* C++ gives a constructor several names.  */
+  cgraph_node *node
+      = TREE_CODE (declaration) == FUNCTION_DECL ? cgraph_node::get (declaration) : nullptr;
+  if (node && node->cpp_implicit_alias && node->analyzed)
+    return symbol_for (node->get_alias_target ()->decl);
 
   const bool is_string = TREE_CODE (declaration) == STRING_CST;
   if (!is_string)
@@ -110,7 +124,8 @@ symbol_for (tree declaration)
       return *found;
 
   symbol *added = NEW (symbol);
-  added->id = count++;
+  added->id = unit.symbols.count;
+  PUSH (unit.symbols, added);
   if (is_string)
     {
       added->name = "string";
@@ -122,8 +137,11 @@ symbol_for (tree declaration)
 
   known.put (DECL_UID (declaration) + 2, added);
   added->name = DECL_NAME (declaration) ? name_of (declaration) : "table";
+  added->link_name = TREE_PUBLIC (declaration) ? link_name_of (declaration) : nullptr;
   if (VAR_P (declaration))
     read_variable (added, declaration);
+  else if (TREE_CODE (declaration) == FUNCTION_DECL)
+    added->declaration = read_declaration (declaration);
   return added;
 }
 

@@ -126,7 +126,7 @@ reader::read_return (greturn *statement)
   current->returns = true;
   if (result && AGGREGATE_TYPE_P (TREE_TYPE (result)))
     emit (CODE_COPY, NO_TYPE, { copy->result.input, locate (result).address, size_of (result) });
-  else if (result)
+  else if (result && !DECL_BY_REFERENCE (DECL_RESULT (body->decl)))
     current->test = value (result);
 }
 
@@ -171,42 +171,34 @@ reader::read_statement (gimple *statement)
     }
 }
 
-static parameter_kind
-classify (const_tree gcc_type)
-{
-  if (POINTER_TYPE_P (gcc_type))
-    return is_cpu_state (TREE_TYPE (gcc_type)) ? PARAMETER_ENV : PARAMETER_POINTER;
-  return type_of (gcc_type).bits || VOID_TYPE_P (gcc_type) ? PARAMETER_INTEGER : PARAMETER_OTHER;
-}
-
+/* C++ passes and returns some classes by an address that the source does not show.  */
 void
 reader::read_parameters ()
 {
-  const_tree returned = TREE_TYPE (TREE_TYPE (body->decl));
+  tree result = DECL_RESULT (body->decl);
+  unsigned count = 0;
 
-  copy->result.kind = classify (returned);
-  copy->result.input.type = type_of (returned);
-  if (AGGREGATE_TYPE_P (returned))
+  if (DECL_BY_REFERENCE (result) && ssa_default_def (body, result))
+    copy->result.input = ssa_register (ssa_default_def (body, result));
+  else if (AGGREGATE_TYPE_P (TREE_TYPE (TREE_TYPE (body->decl))))
     copy->result.input = new_register (ADDRESS_TYPE);
   if (stdarg_p (TREE_TYPE (body->decl)))
     unsupported (REASON_UNSUPPORTED, "variable arguments");
 
-  for (tree declaration = DECL_ARGUMENTS (body->decl); declaration;
-       declaration = DECL_CHAIN (declaration))
+  for (tree declaration = DECL_ARGUMENTS (body->decl);
+       declaration && count < copy->parameters.count; declaration = DECL_CHAIN (declaration))
     {
       const_tree gcc_type = TREE_TYPE (declaration);
-      parameter added = { name_of (declaration), classify (gcc_type), {} };
       tree name = is_gimple_reg (declaration) ? ssa_default_def (body, declaration) : NULL_TREE;
-
-      added.input
+      const operand input
           = name ? ssa_register (name)
                  : new_register (AGGREGATE_TYPE_P (gcc_type) ? ADDRESS_TYPE : type_of (gcc_type));
+
       if (AGGREGATE_TYPE_P (gcc_type))
-        emit (CODE_COPY, NO_TYPE,
-              { local_address (declaration), added.input, size_of (declaration) });
+        emit (CODE_COPY, NO_TYPE, { local_address (declaration), input, size_of (declaration) });
       else if (!is_gimple_reg (declaration))
-        assign (declaration, added.input);
-      PUSH (copy->parameters, added);
+        assign (declaration, input);
+      copy->parameters.items[count++].input = input;
     }
 }
 
@@ -262,7 +254,8 @@ reader::read_edges (basic_block from)
 }
 
 reader::reader (::function *from)
-    : body (from), copy (NEW (struct function)), location (DECL_SOURCE_LOCATION (from->decl))
+    : body (from), copy (read_declaration (from->decl)),
+      location (DECL_SOURCE_LOCATION (from->decl))
 {
   registers.safe_grow_cleared (2 * SSANAMES (body)->length ());
 }
@@ -270,12 +263,6 @@ reader::reader (::function *from)
 struct function *
 reader::read ()
 {
-  copy->name = name_of (body->decl);
-  copy->location = location;
-  copy->file = LOCATION_FILE (location);
-  copy->line = LOCATION_LINE (location);
-  copy->is_weak = DECL_WEAK (body->decl) && !DECL_COMDAT (body->decl);
-  copy->is_always_inlined = lookup_attribute ("always_inline", DECL_ATTRIBUTES (body->decl));
   copy->blocks.count = last_basic_block_for_fn (body);
   copy->blocks.items = NEW_ARRAY (block, copy->blocks.count);
 

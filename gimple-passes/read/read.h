@@ -13,7 +13,24 @@ extern "C"
 #include "gimple-passes/source.h"
 }
 
+extern struct unit unit;
+
+/* function.cc */
 struct function *read_function (::function *body);
+
+/* signatures.cc */
+tree check_annotation (tree *node, tree name, tree arguments, int flags, bool *is_dropped);
+annotations read_annotations (const_tree declaration);
+struct function *read_declaration (tree declaration);
+const char *type_name (const_tree type);
+
+/* mappings.cc */
+extern const ggc_root_tab mapping_roots[];
+void note_type_name (tree name, tree type);
+void read_mappings (tree table);
+
+/* data.cc */
+const char *link_name_of (tree declaration);
 symbol *symbol_for (tree declaration);
 void read_layout (tree type, field *layout);
 bool is_cpu_state (const_tree type);

@@ -152,6 +152,10 @@ reader::locate (tree reference)
       offset = constant ((int64_t)TREE_INT_CST_LOW (TREE_OPERAND (reference, 1)));
       break;
 
+    /* An empty class, as an argument.  */
+    case CONSTRUCTOR:
+      return { local_address (reference), 0, 0 };
+
     case VIEW_CONVERT_EXPR:
       return locate (TREE_OPERAND (reference, 0));
 
@@ -238,8 +242,7 @@ reader::value (tree expression)
     {
     case SSA_NAME:
       /* Any value will do for one that was never set, and TCG must not read an unset temporary.  */
-      if (SSA_NAME_IS_DEFAULT_DEF (expression)
-          && TREE_CODE (SSA_NAME_VAR (expression)) != PARM_DECL)
+      if (SSA_NAME_IS_DEFAULT_DEF (expression) && VAR_P (SSA_NAME_VAR (expression)))
         return constant (0, of);
       return ssa_register (expression);
 

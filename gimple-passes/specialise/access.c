@@ -34,10 +34,11 @@ is_through_pointer (const struct address *address)
 static bool
 belongs_to_base (const struct state *state, const struct address *address, const struct value *term)
 {
-  if (address->root->op != OP_ENV || !needs_only_arguments (term))
+  if (address->root->op != OP_ENV)
     return false;
-  if (is_through_pointer (address)
-      || range_span (range_given (state->facts, term)) >= MAX_STATE_CHOICES)
+  if (needs_only_arguments (term)
+      && (is_through_pointer (address)
+          || range_span (range_given (state->facts, term)) >= MAX_STATE_CHOICES))
     fixed_parameters |= term->needs;
   return is_early (term);
 }
@@ -144,17 +145,38 @@ read_table (const struct symbol *table, const struct place *place, unsigned size
       &(struct value){ .op = OP_TABLE, .symbol = table, .len = 8 * size, .in = { offset } });
 }
 
-static struct value *
-read_cell (const struct state *state, struct area area, int64_t offset, unsigned size)
+/* A standalone emitter cannot decline when two register numbers are equal, so it keeps C's order
+ * around each.  */
+static bool
+keeps_order (struct area area)
 {
-  note_access (area, offset, size, false);
+  return run.helper->is_standalone && area.base->op != OP_LOCAL && !is_constant (area.base)
+         && !(area.base->needs & run.pointer_parameters);
+}
+
+static void
+finish_stores (struct state *state)
+{
+  if (!has_state_writes (&state->memory))
+    return;
+  commit_stores (state);
+  add_barrier (state);
+}
+
+static struct value *
+read_cell (struct state *state, struct area area, int64_t offset, unsigned size)
+{
+  if (keeps_order (area))
+    finish_stores (state);
+  else
+    note_access (area, offset, size, false);
   return read_memory (&state->memory, area, offset, size);
 }
 
 /* A tree of selects, so that the delay grows with the logarithm of the count.  */
 static struct value *
-read_choice (const struct state *state, const struct place *place, unsigned size,
-             struct value *number, uint64_t first, unsigned bits)
+read_choice (struct state *state, const struct place *place, unsigned size, struct value *number,
+             uint64_t first, unsigned bits)
 {
   if (bits == 0)
     return read_cell (state, place->area, place->offset + (int64_t)first * place->stride, size);
@@ -286,8 +308,13 @@ write_cell (struct state *state, struct area area, int64_t offset, unsigned size
 {
   if (!equals (condition, 1))
     v = choose (condition, wrap (v, 8 * size, false), read_cell (state, area, offset, size));
-  note_access (area, offset, size, true);
+  if (keeps_order (area))
+    finish_stores (state);
+  else
+    note_access (area, offset, size, true);
   write_memory (&state->memory, area, offset, size, v);
+  if (keeps_order (area))
+    finish_stores (state);
 }
 
 static void
@@ -356,6 +383,9 @@ check_bound (struct state *state, struct value *index, int64_t length)
     fixed_parameters |= index->needs;
   if (needs_only_arguments (index) && !is_early (index))
     return;
+
+  if (is_early (index) && !index->epoch && paths_either (state->paths, run.cold_paths) == all_paths)
+    PUSH (run.body->bounds, (struct bound){ index, length });
 
   struct value *outside = with_constant (OP_GEU, index, length);
   go_cold (paths_both (state->paths, paths_where (outside)), outside, true, REASON_RUN_TIME_INDEX,

@@ -26,9 +26,18 @@ go_cold (struct path *paths, const struct value *last_test, bool leaves_by_excep
 void
 give_up (struct state *state, enum reason reason, const char *detail)
 {
-  if (path_probability (state->paths) > (run.loop_depth ? MAX_COLD_SHARE_IN_LOOP : MAX_COLD_SHARE))
+  if (run.helper->is_standalone
+      || path_probability (state->paths)
+             > (run.loop_depth ? MAX_COLD_SHARE_IN_LOOP : MAX_COLD_SHARE))
     refuse (reason, detail);
   go_cold (state->paths, NULL, false, reason, detail);
+  state->paths = no_path;
+}
+
+void
+end_paths (struct state *state)
+{
+  go_cold (state->paths, NULL, true, REASON_NEVER_RETURNS, NULL);
   state->paths = no_path;
 }
 
@@ -76,10 +85,15 @@ add_cold_effects (value_list *effects)
     {
       current_location = cold->cause.location;
       struct path *early = paths_decided_by (cold->paths, fixed_parameters);
-      if (early == cold->paths
+      /* These have raised their exception, or C leaves them undefined.  */
+      if (run.helper->is_standalone && cold->cause.reason != REASON_UNBOUNDED_LOOP
+          && (cold->cause.reason == REASON_NEVER_RETURNS || early != cold->paths
+              || path_condition (early)->epoch))
+        continue;
+      if (early == cold->paths || run.helper->is_standalone
           || (cold->last_test && is_early (cold->last_test) && early != all_paths))
         declined = paths_either (declined, early);
-      else if (path_condition (cold->paths)->needs & NEEDS_GUEST_LOAD)
+      else if (path_condition (cold->paths)->epoch)
         refuse (REASON_LATE_COLD_PATH, NULL);
       else
         called = paths_either (called, cold->paths);

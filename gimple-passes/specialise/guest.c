@@ -18,7 +18,7 @@ enum
 
 struct accessor
 {
-  bool is_store, is_signed, has_index, unwinds;
+  bool is_store, is_signed, has_index, unwinds, has_order;
   unsigned bits;
   enum guest_order order;
 };
@@ -49,22 +49,31 @@ parse_accessor (const char *name, struct accessor *accessor)
     return false;
   accessor->bits = 8U << (size - sizes);
 
-  const bool is_big = skip (&name, "_be"),
-             has_order = is_big || skip (&name, "_le") || accessor->bits == 8;
+  const bool is_big = skip (&name, "_be");
+  accessor->has_order
+      = is_big || skip (&name, "_le") || accessor->bits == 8 || strcmp (name, "_mmu") == 0;
   accessor->order = strcmp (name, "_mmu") == 0 ? GUEST_FROM_MEMOPIDX
                     : is_big                   ? GUEST_BIG
                                                : GUEST_LITTLE;
   accessor->has_index = accessor->order == GUEST_FROM_MEMOPIDX || strcmp (name, "_mmuidx_ra") == 0;
   accessor->unwinds = accessor->has_index || strcmp (name, "_data_ra") == 0;
-  return accessor->order == GUEST_FROM_MEMOPIDX
-         || (has_order && (accessor->unwinds || strcmp (name, "_data") == 0));
+  return accessor->unwinds || strcmp (name, "_data") == 0;
+}
+
+/* Whoever annotates a function takes its accesses as TCG's.  */
+static bool
+is_trusted (void)
+{
+  return run.helper->is_standalone || run.helper->function->annotations.is_present;
 }
 
 static const char *
 find_obstacle (const struct accessor *accessor, const struct value *index,
                const struct value *return_address)
 {
-  if (!accessor->unwinds || return_address->op != OP_RETURN_ADDRESS || return_address->imm != 0)
+  if (!is_trusted ()
+      && (!accessor->unwinds || return_address->op != OP_RETURN_ADDRESS
+          || return_address->imm != 0))
     return "without GETPC (), so that a fault would unwind differently";
   if (run.helper->unit->strips_address_tags)
     return "through addresses whose tags the accessor strips";
@@ -77,7 +86,7 @@ access_guest (struct state *state, const char *name, const struct statement *cal
 {
   struct accessor accessor;
 
-  if (!parse_accessor (name, &accessor)
+  if (!parse_accessor (name, &accessor) || !(accessor.has_order || is_trusted ())
       || call->operand_count
              != CALL_VALUE + (unsigned)(accessor.is_store + accessor.has_index + accessor.unwinds))
     return false;
@@ -91,17 +100,10 @@ access_guest (struct state *state, const char *name, const struct statement *cal
       give_up (state, REASON_GUEST_ACCESS, obstacle);
       return true;
     }
-  if (run.open_clear)
-    require_constant (run.open_length, REASON_RUN_TIME_LENGTH);
   fixed_parameters |= index->needs;
 
   /* A fault shows the guest all that was written before it.  */
-  struct value *predicate
-      = path_condition (paths_within (state->paths, paths_except (all_paths, run.cold_paths)));
-  const struct memory now = merge_memory (predicate, &state->memory, &run.committed);
-  add_stores (&run.effects, &run.committed, &now);
-  run.committed = now;
-
+  struct value *predicate = commit_stores (state);
   struct value *access
       = new_effect ((struct value){ .op = accessor.is_store ? OP_GUEST_STORE : OP_GUEST_LOAD,
                                     .pos = accessor.order,
@@ -110,6 +112,8 @@ access_guest (struct state *state, const char *name, const struct statement *cal
                                     .in = { inputs[CALL_ADDRESS], predicate, index,
                                             accessor.is_store ? inputs[CALL_VALUE] : NULL } });
   PUSH (run.effects, access);
+  if (run.helper->is_standalone)
+    add_barrier (state);
   *result = accessor.is_store ? NULL : wrap (access, accessor.bits, accessor.is_signed);
   return true;
 }
@@ -124,8 +128,8 @@ add_device_guard (value_list *effects)
   EACH (effect, run.effects)
     {
       is_exposed |= has_access && (*effect)->op == OP_STORE;
-      has_access |= (*effect)->op != OP_STORE;
+      has_access |= (*effect)->op == OP_GUEST_LOAD || (*effect)->op == OP_GUEST_STORE;
     }
-  if (has_access && is_exposed)
+  if (has_access && is_exposed && !run.helper->is_standalone)
     PUSH (*effects, new_effect ((struct value){ .op = OP_GUARD, .imm = DECLINE_SYSTEM_MODE }));
 }

@@ -23,7 +23,13 @@ struct page
 };
 
 static const struct page blank;
-static unsigned owner_count;
+static unsigned owner_count, epoch;
+
+void
+start_memory (void)
+{
+  epoch = 0;
+}
 
 static int64_t
 compare (const struct page *page, struct area area, int64_t number)
@@ -132,6 +138,7 @@ read_piece (const struct page *page, struct area area, int64_t offset, unsigned 
                                   .imm = offset,
                                   .len = 8 * size,
                                   .span = area.span,
+                                  .serial = epoch,
                                   .in = { area.base, area.index } });
 }
 
@@ -251,15 +258,38 @@ merge_memory (struct value *condition, const struct memory *if_true, const struc
   return merge.result;
 }
 
-void
-forget_locals (struct memory *memory, int64_t first)
+static void
+forget_pages (struct memory *memory, int64_t first_local, bool keeps_state)
 {
   unsigned kept = 0;
 
   for (unsigned i = 0; i < memory->count; i++)
-    if (memory->pages[i]->area.base->op != OP_LOCAL || memory->pages[i]->area.base->imm < first)
+    if (memory->pages[i]->area.base->op == OP_LOCAL ? memory->pages[i]->area.base->imm < first_local
+                                                    : keeps_state)
       memory->pages[kept++] = memory->pages[i];
   memory->count = kept;
+}
+
+void
+forget_locals (struct memory *memory, int64_t first)
+{
+  forget_pages (memory, first, true);
+}
+
+void
+forget_state (struct memory *memory, unsigned new_epoch)
+{
+  forget_pages (memory, INT64_MAX, false);
+  epoch = new_epoch;
+}
+
+bool
+has_state_writes (const struct memory *memory)
+{
+  for (unsigned i = 0; i < memory->count; i++)
+    if (memory->pages[i]->area.base->op != OP_LOCAL)
+      return true;
+  return false;
 }
 
 static void

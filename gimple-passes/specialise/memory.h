@@ -19,6 +19,7 @@ struct memory
   unsigned count, owner;
 };
 
+void start_memory (void);
 /* A copy of FROM.  The two share pages until either writes.  */
 struct memory fork_memory (struct memory *from);
 struct value *read_memory (const struct memory *memory, struct area area, int64_t offset,
@@ -32,6 +33,9 @@ struct memory merge_memory (struct value *condition, const struct memory *if_tru
                             const struct memory *if_false);
 /* Forgets the locals whose IMM is at least FIRST.  */
 void forget_locals (struct memory *memory, int64_t first);
+/* Drops the writes to the CPU state.  All paths then read it as it is in NEW_EPOCH.  */
+void forget_state (struct memory *memory, unsigned new_epoch);
+bool has_state_writes (const struct memory *memory);
 /* Appends the stores that turn the CPU state from BEFORE into AFTER.  */
 void add_stores (value_list *effects, const struct memory *before, const struct memory *after);
 

@@ -55,9 +55,10 @@ struct run
 
   LIST (struct cold_path) cold;
   struct path *cold_paths;
-  value_list effects;      /* guest accesses, and the stores before them */
+  value_list effects;      /* guest accesses and calls, and the stores before them */
   struct memory committed; /* what those stores have made of the state */
-  bool reads_after_guest;
+  bool reads_after_guest, may_fall_through;
+  struct body *body;
   struct value *open_clear,
       *open_length; /* a final CLEAR, whose length is left to translation time */
 
@@ -79,6 +80,22 @@ extern struct run run;
 /* walk.c: leaves STATE as it is after the call.  */
 struct value *run_function (struct function *function, struct state *state,
                             struct value **arguments, unsigned count, struct value *result_address);
+
+/* interface.c */
+void check_signature (const struct helper *helper);
+struct value *run_helper (struct state *state);
+void add_results (value_list *effects, struct state *state, struct value *returned);
+struct value *read_member (struct state *state, struct value *object, const struct member *member);
+
+/* calls.c */
+/* Makes the stores of STATE's paths, and returns the condition for those paths.  */
+struct value *commit_stores (struct state *state);
+/* After commit_stores: from here on, the CPU state is read afresh.  */
+void add_barrier (struct state *state);
+/* False if the call is not one that stays in the emitter.  */
+bool keep_call (struct state *state, const struct symbol *callee, const struct statement *statement,
+                struct value **inputs, struct value **result);
+void add_fallthrough (value_list *effects);
 
 /* arithmetic.c */
 struct value *convert (struct value *v, struct type from, struct type to);
@@ -110,6 +127,8 @@ void go_cold (struct path *paths, const struct value *last_test, bool leaves_by_
               enum reason reason, const char *detail);
 /* STATE's paths cannot be inlined.  */
 void give_up (struct state *state, enum reason reason, const char *detail);
+/* They do not return.  */
+void end_paths (struct state *state);
 void add_cold_effects (value_list *effects);
 
 /* guest.c: false if NAME is not one of QEMU's guest accessors.  */
@@ -130,10 +149,13 @@ spend_statement (void)
     refuse (REASON_TOO_LARGE, "statements after inlining and unrolling");
 }
 
+/* Whether V could be known on entry, at translation time.  A standalone emitter cannot ask for more
+ * constants.  */
 static inline bool
 needs_only_arguments (const struct value *v)
 {
-  return !(v->needs & ~NEEDS_PARAMETERS);
+  return !(v->needs & ~(run.helper->is_standalone ? fixed_parameters : NEEDS_PARAMETERS))
+         && !v->epoch;
 }
 
 #endif

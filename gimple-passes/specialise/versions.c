@@ -23,112 +23,47 @@ enum
 
 struct run run;
 
-static struct value *
-parameter_value (const struct function *function, unsigned number, unsigned pos)
-{
-  const struct parameter *parameter = &function->parameters.items[number];
-  const struct type type = parameter->input.type;
-  struct value model = { .op = OP_PARAMETER,
-                         .imm = number,
-                         .pos = pos,
-                         .len = type.bits > 32 ? 64 : 32,
-                         .is_signed = type.is_signed && type.bits == 32 };
-
-  /* A pointer stands for its offset from env.  */
-  if (parameter->kind != PARAMETER_INTEGER)
-    model.len = 32, model.is_signed = true;
-  model.span = type.bits > 64 ? type.bits : 0;
-  return intern (&model);
-}
-
-static struct value *
-argument (const struct function *function, unsigned number)
-{
-  const struct parameter *parameter = &function->parameters.items[number];
-  struct value *env = intern (&(struct value){ .op = OP_ENV }),
-               *low = parameter_value (function, number, 0);
-
-  if (parameter->kind == PARAMETER_ENV)
-    return env;
-  if (parameter->kind == PARAMETER_POINTER)
-    {
-      run.pointer_parameters |= low->needs;
-      fixed_parameters |= low->needs;
-      return binary (OP_ADD, env, low);
-    }
-  if (parameter->input.type.bits > 64)
-    return pair (low, parameter_value (function, number, 64));
-  return wrap (low, parameter->input.type.bits, parameter->input.type.is_signed);
-}
-
 static void
-check_signature (const struct function *function)
-{
-  /* An emitter would use the very expander that calls such a helper.  */
-  if (function->is_core_helper
-      && (function->parameters.count == 0
-          || function->parameters.items[0].kind != PARAMETER_POINTER))
-    refuse (REASON_CORE_HELPER, NULL);
-  if (function->is_weak)
-    refuse (REASON_REPLACEABLE, NULL);
-  if (function->result.kind == PARAMETER_OTHER)
-    refuse (REASON_SIGNATURE, "a floating-point or aggregate result");
-  if (function->result.kind != PARAMETER_INTEGER)
-    refuse (REASON_ESCAPING_POINTER, NULL);
-  if (function->parameters.count > MAX_PARAMETERS)
-    refuse (REASON_TOO_LARGE, "parameters");
-  EACH (parameter, function->parameters)
-    if (parameter->kind == PARAMETER_OTHER)
-      refuse (REASON_SIGNATURE, "a floating-point or aggregate parameter");
-}
-
-static void
-check_no_address_escapes (const struct body *body)
+check_effects (const struct body *body)
 {
   EACH (effect, body->effects)
     if ((*effect)->needs & NEEDS_ADDRESS)
       refuse (REASON_ESCAPING_POINTER, NULL);
+    else if ((*effect)->op == OP_GUARD && (*effect)->epoch)
+      refuse (REASON_LATE_COLD_PATH, NULL);
 }
 
 static void
 run_once (void *data)
 {
   struct version *version = data;
-  struct function *function = run.helper->function;
-  struct value **arguments = NEW_ARRAY (struct value *, function->parameters.count);
+  struct body *body = run.body = NEW (struct body);
 
   start_paths ();
+  start_memory ();
   struct state state = { .paths = all_paths };
-  for (unsigned i = 0; i < function->parameters.count; i++)
-    arguments[i] = argument (function, i);
-  struct value *result
-      = run_function (function, &state, arguments, function->parameters.count, NULL);
-  if (state.paths == no_path)
+  struct value *result = run_helper (&state);
+  const bool returns = state.paths != no_path;
+  if (!returns && !(run.helper->is_standalone && run.effects.count))
     refuse_again (&run.cold.items[run.cold.count - 1].cause);
 
-  struct body *body = NEW (struct body);
-  add_stores (&run.effects, &run.committed, &state.memory);
+  if (returns)
+    add_stores (&run.effects, &run.committed, &state.memory);
   add_overlap_guards (&body->effects);
   add_device_guard (&body->effects);
   add_cold_effects (&body->effects);
   EACH (effect, run.effects)
-    PUSH (body->effects, *effect);
+    {
+      PUSH (body->effects, *effect);
+      body->has_barriers |= (*effect)->op == OP_BARRIER;
+    }
   if (run.open_clear)
     PUSH (body->effects, run.open_clear);
-  if (function->result.input.type.bits)
-    {
-      result = result
-                   ? result
-                   : convert (constant (0), (struct type){ 1, false }, function->result.input.type);
-      const bool is_wide = result->op == OP_PAIR;
-      PUSH (body->effects,
-            new_effect ((struct value){
-                .op = OP_RESULT,
-                .len = function->result.input.type.bits > 32 ? 64 : 32,
-                .in = { is_wide ? result->in[0] : result, is_wide ? result->in[1] : NULL } }));
-    }
-  current_location = function->location;
-  check_no_address_escapes (body);
+  if (returns)
+    add_results (&body->effects, &state, result);
+  add_fallthrough (&body->effects);
+  current_location = run.helper->function->location;
+  check_effects (body);
   version->body = body;
 }
 
@@ -192,10 +127,11 @@ static void __attribute__ ((noreturn)) require_stored (struct value *v, enum rea
   const value_list all = collect ((value_list){ &v, 1 });
 
   EACH (input, all)
-    if ((*input)->op == OP_LOAD || (*input)->op == OP_GUEST_LOAD)
+    if (has ((*input)->op, OP_READS) && (*input)->op != OP_TABLE)
       load = *input, count++;
-  if (count == 1 && load->op == OP_LOAD && load->len >= 32 && !load->in[ACCESS_INDEX]
-      && load->in[ACCESS_BASE]->op == OP_PARAMETER && (load->needs & run.pointer_parameters))
+  if (count == 1 && !run.helper->is_standalone && !v->epoch && load->op == OP_LOAD
+      && load->len >= 32 && !load->in[ACCESS_INDEX] && load->in[ACCESS_BASE]->op == OP_PARAMETER
+      && (load->needs & run.pointer_parameters))
     run.wanted = load;
   refuse (otherwise, NULL);
 }
@@ -336,7 +272,7 @@ specialise (struct helper *helper)
   struct refusal refusal;
 
   current_location = helper->function->location;
-  check_signature (helper->function);
+  check_signature (helper);
   start_graph ();
   helper->root = NEW (struct version);
   if (!specialise_version (&search, helper->root, 0, &refusal))

@@ -86,7 +86,8 @@ call (struct state *state, const struct statement *statement, struct value **inp
     }
 
   const struct symbol *callee = inputs[0]->symbol;
-  if (access_guest (state, callee->name, statement, inputs, &result))
+  if (access_guest (state, callee->name, statement, inputs, &result)
+      || keep_call (state, callee, statement, inputs, &result))
     return result ? wrap (result, statement->result.type.bits ? statement->result.type.bits : 64,
                           statement->result.type.is_signed)
                   : NULL;
@@ -101,7 +102,8 @@ call (struct state *state, const struct statement *statement, struct value **inp
                  && (!statement->result.type.bits
                      || statement->result.type.bits == function->result.input.type.bits);
   for (unsigned i = 0; matches && i < function->parameters.count; i++)
-    if (function->parameters.items[i].input.type.bits)
+    if (function->parameters.items[i].input.type.bits
+        && function->parameters.items[i].kind != PARAMETER_OTHER)
       inputs[i + 2] = convert (inputs[i + 2], statement->operands[i + 2].type,
                                function->parameters.items[i].input.type);
   if (!matches)
@@ -210,7 +212,7 @@ follow (struct frame *frame, struct state *state, const struct edge *edge,
 {
   const struct block *target = &frame->function->blocks.items[edge->target];
 
-  if (target->doomed)
+  if (target->doomed && !run.helper->is_standalone)
     {
       current_location = target->location;
       go_cold (state->paths, last_test, true, REASON_NEVER_RETURNS, NULL);
@@ -224,9 +226,10 @@ follow (struct frame *frame, struct state *state, const struct edge *edge,
 }
 
 /* A loop that may or may not end here is unrolled under a condition, up to a limit.
-   One over a vector is instead specialised for each size.  */
-static void
-check_loop_exit (struct frame *frame, const struct block *block, struct value *condition)
+   One over a vector is instead specialised for each size.  False if STATE goes no further.  */
+static bool
+check_loop_exit (struct frame *frame, struct state *state, const struct block *block,
+                 struct value *condition)
 {
   bool may_leave = false;
 
@@ -237,10 +240,20 @@ check_loop_exit (struct frame *frame, const struct block *block, struct value *c
                    && (target->position < block->loop->position
                        || target->position >= block->loop->loop_end);
     }
-  if (may_leave
-      && (++frame->undecided[block->loop->position] > MAX_UNDECIDED_TURNS
-          || (run.pointer_parameters && needs_only_arguments (condition))))
+  if (!may_leave)
+    return true;
+
+  const unsigned turns = ++frame->undecided[block->loop->position];
+  if (run.helper->is_direct && !run.pointer_parameters && is_early (condition)
+      && turns > run.helper->loop_limit + 1)
+    {
+      go_cold (state->paths, condition, true, REASON_UNBOUNDED_LOOP, NULL);
+      return false;
+    }
+  if (turns > MAX_UNDECIDED_TURNS + 1
+      || (run.pointer_parameters && needs_only_arguments (condition)))
     require_constant (condition, REASON_UNBOUNDED_LOOP);
+  return true;
 }
 
 /* An argument that selects among many arms, or among formats, should be a constant.  */
@@ -250,7 +263,7 @@ check_switch (const struct frame *frame, const struct block *block, struct value
   const struct edge *last = &block->edges.items[block->edges.count - 1];
   number_list values = { 0 };
 
-  if (block->edges.count <= 2 || unwrapped (test)->op != OP_PARAMETER
+  if (block->edges.count <= 2 || run.helper->is_standalone || unwrapped (test)->op != OP_PARAMETER
       || range_span (test->range) < block->edges.count
       || !(block->edges.count >= LARGE_SWITCH
            || frame->function->blocks.items[last->target].doomed))
@@ -298,9 +311,9 @@ branch (struct frame *frame, struct state *state, const struct block *block)
         continue;
       if (paths_except (not_taken, run.cold_paths) == no_path)
         break;
-      if (block->loop)
-        check_loop_exit (frame, block, condition);
-      if (run.pointer_parameters && needs_only_arguments (condition))
+      if (block->loop && !check_loop_exit (frame, state, block, condition))
+        return;
+      if (run.pointer_parameters && needs_only_arguments (condition) && !run.helper->is_standalone)
         note_argument_test (state, condition);
 
       struct state *forked = fork_state (frame, state);
@@ -349,6 +362,8 @@ run_block (struct frame *frame, const struct block *block)
       state->inputs[0] = value_of (frame, state, &block->test);
       PUSH (frame->returned, state);
     }
+  else if (block->edges.count == 0)
+    end_paths (state);
   else
     branch (frame, state, block);
 }
@@ -378,10 +393,9 @@ run_function (struct function *function, struct state *state, struct value **arg
 {
   if (function->irreducible)
     refuse (REASON_UNSUPPORTED, "a jump into the middle of a loop");
-  if (function->order.items[0]->doomed)
+  if (function->order.items[0]->doomed && !run.helper->is_standalone)
     {
-      go_cold (state->paths, NULL, true, REASON_NEVER_RETURNS, NULL);
-      state->paths = no_path;
+      end_paths (state);
       return NULL;
     }
   if (++run.depth > MAX_CALL_DEPTH)

@@ -243,7 +243,7 @@ plan_aligned (struct plans *plans, const struct region *region, const struct bod
   {
     PLAIN_OPS = 6
   };
-  struct plan loop = region->may_be_global && !is_register (region)
+  struct plan loop = body->keeps_scalar || (region->may_be_global && !is_register (region))
                          ? (struct plan){ .cost = UINT_MAX }
                          : best_plan (region, true);
   struct plans own = { 0 }, halves = { 0 };

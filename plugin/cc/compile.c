@@ -8,7 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <libiberty.h>
@@ -60,7 +59,7 @@ side_compile (const struct command *command, const char *source, const char *obj
                                "-iquote",
                                beside_wrapper ("runtime"),
                                "-include",
-                               beside_wrapper ("runtime/runtime.c"),
+                               beside_wrapper ("runtime/wrap.c"),
                                "-o",
                                object,
                                "-x",
@@ -93,9 +92,9 @@ merge (const struct command *command, const char *object, const char *side, cons
 static void
 add_emitters (const struct command *command, const char *object)
 {
-  const char *source = output_path (output_stem (object), OUTPUT_SOURCE);
+  const char *source = side_files (object).paths[OUTPUT_SOURCE];
 
-  if (!first_line_with (source, "H2T_EMITTER("))
+  if (!first_line_with (source, "H2T_REGISTER("))
     return;
   if (command->uses_lto)
     {
@@ -134,11 +133,11 @@ plugin_words (void)
 static int
 compile_to (const struct command *command, struct words words, const char *object)
 {
-  struct stat status;
+  const struct outputs outputs = side_files (object);
 
-  if (strcmp (object, "-") == 0 || (stat (object, &status) == 0 && !S_ISREG (status.st_mode)))
+  if (!is_plain_file (object))
     return run (words, NULL);
-  remove_outputs (output_stem (object));
+  remove_outputs (&outputs);
   remove_on_interrupt (object);
 
   const int result = run (words, NULL);

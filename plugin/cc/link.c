@@ -9,10 +9,10 @@
 
 #include <libiberty.h>
 
-static const char wrap_option[] = "-Wl,--wrap=tcg_func_start,--wrap=tcg_gen_call0,--wrap=tcg_gen_"
-                                  "call1,--wrap=tcg_gen_call2,--wrap=tcg_gen_call3,"
-                                  "--wrap=tcg_gen_call4,--wrap=tcg_gen_call5,--wrap=tcg_gen_call6,-"
-                                  "-wrap=tcg_gen_call7,--undefined=h2t_marker";
+static const char wrap_option[]
+    = "-Wl,--undefined=h2t_marker"
+      ",--wrap=tcg_gen_call0,--wrap=tcg_gen_call1,--wrap=tcg_gen_call2,--wrap=tcg_gen_call3"
+      ",--wrap=tcg_gen_call4,--wrap=tcg_gen_call5,--wrap=tcg_gen_call6,--wrap=tcg_gen_call7";
 
 /* The value of the two-letter OPTION at argument I, or NULL.  */
 static const char *

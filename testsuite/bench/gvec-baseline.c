@@ -34,14 +34,14 @@ dot_product (const H2TArg *args, int bits, bool is_first_signed, bool is_second_
 {
   for (int n = 0; n < 32 / bits; n++)
     {
-      const uint32_t a = field (SCRATCH (1), args[3].number, n, bits, is_first_signed);
-      const uint32_t b = field (SCRATCH (2), args[4].number, n, bits, is_second_signed);
+      const uint32_t a = field (SCRATCH (1), args[2].number, n, bits, is_first_signed);
+      const uint32_t b = field (SCRATCH (2), args[3].number, n, bits, is_second_signed);
 
       STEP (mul, MO_32, n ? a : SCRATCH (0), a, b);
       if (n)
         {
           (saturates ? tcg_gen_gvec_ssadd : tcg_gen_gvec_add) (
-              MO_32, n == 32 / bits - 1 ? (uint32_t)args[2].number : SCRATCH (0), SCRATCH (0), a,
+              MO_32, n == 32 / bits - 1 ? (uint32_t)args[1].number : SCRATCH (0), SCRATCH (0), a,
               SIZE, SIZE);
         }
     }
@@ -68,24 +68,24 @@ emit_V6_vrmpybv (const H2TArg *args)
 static void
 emit_V6_vavguhrnd (const H2TArg *args)
 {
-  STEP (xor, MO_16, SCRATCH (0), args[3].number, args[4].number);
+  STEP (xor, MO_16, SCRATCH (0), args[2].number, args[3].number);
   STEP (shri, MO_16, SCRATCH (0), SCRATCH (0), 1);
-  STEP (or, MO_16, SCRATCH (1), args[3].number, args[4].number);
-  STEP (sub, MO_16, args[2].number, SCRATCH (1), SCRATCH (0));
+  STEP (or, MO_16, SCRATCH (1), args[2].number, args[3].number);
+  STEP (sub, MO_16, args[1].number, SCRATCH (1), SCRATCH (0));
 }
 
 static void
 emit_V6_vabsdiffh (const H2TArg *args)
 {
-  STEP (smax, MO_16, SCRATCH (0), args[3].number, args[4].number);
-  STEP (smin, MO_16, SCRATCH (1), args[3].number, args[4].number);
-  STEP (sub, MO_16, args[2].number, SCRATCH (0), SCRATCH (1));
+  STEP (smax, MO_16, SCRATCH (0), args[2].number, args[3].number);
+  STEP (smin, MO_16, SCRATCH (1), args[2].number, args[3].number);
+  STEP (sub, MO_16, args[1].number, SCRATCH (0), SCRATCH (1));
 }
 
 #define EACH_BASELINE(X)                                                                           \
   X (V6_vdmpyhvsat) X (V6_vrmpybusv) X (V6_vrmpybv) X (V6_vavguhrnd) X (V6_vabsdiffh)
 #define DECLARE(NAME) extern void baseline_##NAME (void) asm("helper_" #NAME);
-#define ROW(NAME) { "gvec_" #NAME, "veppp", baseline_##NAME, emit_##NAME },
+#define ROW(NAME) { "gvec_" #NAME, "vppp", baseline_##NAME, emit_##NAME },
 
 EACH_BASELINE (DECLARE)
 

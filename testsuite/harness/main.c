@@ -2,7 +2,6 @@
 #include "qemu/osdep.h"
 #include "harness.h"
 
-#include "exec/helper-head.h.inc"
 #include "host/cpuinfo.h"
 
 #include <dlfcn.h>

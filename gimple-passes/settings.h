@@ -1,0 +1,22 @@
+/* The options that change what is translated, and how it is printed.  doc/options.md explains each.
+ */
+
+#ifndef H2T_SETTINGS_H
+#define H2T_SETTINGS_H
+
+#include <stdbool.h>
+
+struct settings
+{
+  /* With this, the output is for a target that calls the emitters itself.  */
+  const char *output_source;
+  const char *output_header, *output_helpers, *output_enabled, *output_log;
+  const char *output_object, *output_unit;
+  const char *mappings, *mmu_index_function;
+  const char *jump, *conditional_jump, *fallthrough;
+  bool translates_all_helpers, is_static, allows_declared_calls, forwards_context, fails_on_refusal;
+};
+
+extern struct settings settings;
+
+#endif
