@@ -9,6 +9,7 @@ endif
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= $(CFLAGS)
 BUILD ?= build
+prefix ?= /usr/local
 # The compiler that loads the plugin.  It differs from CC only if it is a cross compiler.
 GCC ?= $(CC)
 
@@ -24,7 +25,7 @@ RUNTIME := $(patsubst emit/%,$(BUILD)/%,$(wildcard emit/runtime/*.[ch])) $(BUILD
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(1))
 
 .DELETE_ON_ERROR:
-.PHONY: all setup demo check check-qemu verify report bench lint clean
+.PHONY: all install install-gcc uninstall uninstall-gcc dist setup demo check check-qemu verify report bench lint clean
 all: $(BUILD)/helper2tcg.so $(BUILD)/helper2tcg-cc $(RUNTIME)
 
 # The plugin takes libiberty from cc1, which exports it.
@@ -47,16 +48,48 @@ $(BUILD)/runtime/%: emit/runtime/%
 $(BUILD)/include/%: emit/include/%
 	install -D -m 644 $< $@
 
-$(BUILD)/obj/%.c.o: %.c | $(GCC_INCLUDE)/gcc-plugin.h
+# A plugin fits one GCC, so another compiler rebuilds it all.
+COMPILER_STAMP := $(BUILD)/compiler-$(firstword $(shell { echo '$(GCC)'; $(GCC) --version; } 2>&1 | cksum))
+
+$(COMPILER_STAMP):
+	@mkdir -p $(@D) && rm -f $(BUILD)/compiler-* && touch $@
+
+$(BUILD)/obj/%.c.o: %.c $(COMPILER_STAMP) | $(GCC_INCLUDE)/gcc-plugin.h
 	@mkdir -p $(@D)
 	$(CC) $(C_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-$(BUILD)/obj/%.cc.o: %.cc | $(GCC_INCLUDE)/gcc-plugin.h
+$(BUILD)/obj/%.cc.o: %.cc $(COMPILER_STAMP) | $(GCC_INCLUDE)/gcc-plugin.h
 	@mkdir -p $(@D)
 	$(CXX) $(CXX_FLAGS) $(CPPFLAGS) $(CXXFLAGS) -MMD -MP -c -o $@ $<
 
 $(GCC_INCLUDE)/gcc-plugin.h:
 	$(error $(GCC) has no plugin headers; `make setup` installs them on Debian)
+
+# The wrapper finds the plugin and the runtime beside the file that its link points to.
+install: all
+	install -D -t "$(DESTDIR)$(prefix)/lib/helper2tcg" $(BUILD)/helper2tcg.so $(BUILD)/helper2tcg-cc
+	install -D -m 644 -t "$(DESTDIR)$(prefix)/lib/helper2tcg/runtime" emit/runtime/*.[ch]
+	install -D -m 644 -t "$(DESTDIR)$(prefix)/include/helper2tcg/tcg" emit/include/tcg/*.h
+	install -D -m 644 -t "$(DESTDIR)$(prefix)/share/man/man1" doc/helper2tcg-cc.1
+	install -D -m 644 -t "$(DESTDIR)$(prefix)/share/doc/helper2tcg" doc/*.md doc/*.svg
+	mkdir -p "$(DESTDIR)$(prefix)/bin"
+	ln -sf ../lib/helper2tcg/helper2tcg-cc "$(DESTDIR)$(prefix)/bin"
+
+uninstall:
+	for name in bin/helper2tcg-cc lib/helper2tcg include/helper2tcg share/man/man1/helper2tcg-cc.1 share/doc/helper2tcg; do \
+	  rm -rf "$(DESTDIR)$(prefix)/$$name"; \
+	done
+
+install-gcc: $(BUILD)/helper2tcg.so
+	install -D -t "$(DESTDIR)$(dir $(GCC_INCLUDE))" $<
+
+uninstall-gcc:
+	rm -f "$(DESTDIR)$(dir $(GCC_INCLUDE))helper2tcg.so"
+
+VERSION := $(shell sed -n 's/.*H2T_VERSION "\(.*\)"/\1/p' plugin/version.h)
+
+dist:
+	git archive --prefix=helper2tcg-$(VERSION)/ -o helper2tcg-$(VERSION).tar.gz HEAD
 
 # The scripts take these from the environment.
 export BUILD CC

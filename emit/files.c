@@ -164,12 +164,18 @@ write_source_for_target (struct emitted *emitted, FILE *to)
   if (settings.mmu_index_function)
     fputs ("#include \"exec/translation-block.h\"\n", to);
   if (!settings.is_static)
-    {
-      fprintf (to, "#include \"%s\"\n\n", lbasename (settings.output_header));
-      write_globals (emitted->unit, to);
-    }
-  fprintf (to, "\n#define H2T_IS_CALLED_BY_TARGET\n%s\n", whole_runtime);
+    fprintf (to, "#include \"%s\"\n", lbasename (settings.output_header));
+  /* The front end may declare its globals too, and an offset is unused if a global's name stands
+   * for it.  */
+  fputs ("\n#pragma GCC diagnostic push\n#pragma GCC diagnostic ignored \"-Wredundant-decls\"\n"
+         "#pragma GCC diagnostic ignored \"-Wunused-variable\"\n#pragma GCC diagnostic ignored "
+         "\"-Wshadow\"\n\n",
+         to);
+  if (!settings.is_static)
+    write_globals (emitted->unit, to);
+  fprintf (to, "#define H2T_IS_CALLED_BY_TARGET\n%s\n", whole_runtime);
   write_emitters (emitted, to);
+  fputs ("\n#pragma GCC diagnostic pop\n", to);
 }
 
 void

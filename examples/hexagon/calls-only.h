@@ -1,0 +1,2 @@
+/* Without the plugin, every helper is a call. */
+#include "exec/helper-gen.h"
