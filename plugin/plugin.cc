@@ -91,7 +91,7 @@ note_function (tree declaration)
 
   if (file && strcmp (lbasename (file), "tcg-runtime.h") == 0)
     core_helpers.safe_push (DECL_UID (declaration));
-  if (is_for_target () && TREE_PUBLIC (declaration)
+  else if (is_for_target () && TREE_PUBLIC (declaration)
       && helper_name (IDENTIFIER_POINTER (DECL_NAME (declaration))))
     PUSH (unit.helpers, read_declaration (declaration));
 }
@@ -166,7 +166,7 @@ public:
     symbol_for (body->decl)->function = copy;
     copy->is_core_helper = core_helpers.contains (DECL_UID (body->decl));
     copy->is_public &= !DECL_EXTERNAL (body->decl);
-    if (is_for_target () && copy->is_public && helper_name (copy->name))
+    if (is_for_target () && copy->is_public && !copy->is_core_helper && helper_name (copy->name))
       PUSH (unit.helpers, copy);
     return 0;
   }

@@ -31,20 +31,23 @@ H2T_SHARED void h2t_register(H2TUnit *unit)
     h2t_units = unit;
 }
 
+static GHashTable *by_helper;
+
+static void index_emitters(void)
+{
+    by_helper = g_hash_table_new(NULL, NULL);
+    for (const H2TUnit *unit = h2t_units; unit; unit = unit->next) {
+        for (size_t i = 0; i < unit->count; i++) {
+            g_hash_table_insert(by_helper, unit->emitters[i].helper, (gpointer)&unit->emitters[i]);
+        }
+    }
+}
+
 H2T_SHARED const H2TEmitter *h2t_find_emitter(void *helper)
 {
-    static GHashTable *by_helper;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
 
-    if (g_once_init_enter(&by_helper)) {
-        GHashTable *table = g_hash_table_new(NULL, NULL);
-
-        for (const H2TUnit *unit = h2t_units; unit; unit = unit->next) {
-            for (size_t i = 0; i < unit->count; i++) {
-                g_hash_table_insert(table, unit->emitters[i].helper, (gpointer)&unit->emitters[i]);
-            }
-        }
-        g_once_init_leave(&by_helper, table);
-    }
+    pthread_once(&once, index_emitters);
     /* An emitter's own ops may expand to helpers, which stay calls. */
     return h2t_site.is_emitting ? NULL : g_hash_table_lookup(by_helper, helper);
 }

@@ -9,12 +9,12 @@ enum { ROWS_PER_TABLE = 128, TABLE_BYTES = ROWS_PER_TABLE * H2T_MAX_VECTOR_BYTES
 /* Generated code keeps pointing at these, so each is made once and never freed. */
 static uintptr_t constant_row(const uint8_t *bytes)
 {
-    static GMutex lock;
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static GHashTable *rows;
     static uint8_t *next;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     g_autoptr(GBytes) key = g_bytes_new_static(bytes, H2T_MAX_VECTOR_BYTES);
 
+    pthread_mutex_lock(&lock);
     if (!rows) {
         rows = g_hash_table_new(g_bytes_hash, g_bytes_equal);
     }
@@ -26,6 +26,7 @@ static uintptr_t constant_row(const uint8_t *bytes)
         next += H2T_MAX_VECTOR_BYTES;
         g_hash_table_insert(rows, g_bytes_new_static(row, H2T_MAX_VECTOR_BYTES), row);
     }
+    pthread_mutex_unlock(&lock);
     return (uintptr_t)row;
 }
 

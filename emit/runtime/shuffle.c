@@ -300,11 +300,11 @@ static const H2TPlan *make_plan(void)
 /* Planning takes far longer than translating an instruction, and a program uses few shuffles. */
 H2T_SHARED const H2TPlan *h2t_plan_shuffle(const H2TShuffle *wanted)
 {
-    static GMutex lock;
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static GHashTable *plans;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     g_autoptr(GBytes) key = g_bytes_new_static(wanted, sizeof(*wanted));
 
+    pthread_mutex_lock(&lock);
     if (!plans) {
         plans = g_hash_table_new(g_bytes_hash, g_bytes_equal);
     }
@@ -315,5 +315,6 @@ H2T_SHARED const H2TPlan *h2t_plan_shuffle(const H2TShuffle *wanted)
         plan = make_plan();
         g_hash_table_insert(plans, g_bytes_new(wanted, sizeof(*wanted)), (gpointer)plan);
     }
+    pthread_mutex_unlock(&lock);
     return plan;
 }
