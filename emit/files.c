@@ -205,7 +205,9 @@ write_header (struct emitted *emitted, FILE *to)
   write_part (emitted, PART_PROTOTYPES, to);
   if (!settings.output_source)
     return;
-  fputs ("\n#include \"tcg/helper-info.h\"\n#include \"exec/helper-head.h.inc\"\n#include \"exec/helper-gen-common.h\"\n", to);
+  fputs ("\n#include \"tcg/helper-info.h\"\n#include \"exec/helper-head.h.inc\"\n#include "
+         "\"exec/helper-gen-common.h\"\n",
+         to);
   write_wrappers (emitted->unit, emitted->dispatched, to);
 }
 

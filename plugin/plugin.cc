@@ -92,7 +92,7 @@ note_function (tree declaration)
   if (file && strcmp (lbasename (file), "tcg-runtime.h") == 0)
     core_helpers.safe_push (DECL_UID (declaration));
   else if (is_for_target () && TREE_PUBLIC (declaration)
-      && helper_name (IDENTIFIER_POINTER (DECL_NAME (declaration))))
+           && helper_name (IDENTIFIER_POINTER (DECL_NAME (declaration))))
     PUSH (unit.helpers, read_declaration (declaration));
 }
 

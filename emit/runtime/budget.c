@@ -28,6 +28,18 @@ H2T_SHARED void h2t_reset_budget(void)
     budget = (Budget){0};
 }
 
+/* Each vCPU thread has its own copy of the temporaries, but frame_temp still points to the first.
+ */
+H2T_SHARED TCGv_ptr h2t_frame(void)
+{
+    TCGTemp *temp = tcg_ctx->temps;
+
+    while (temp->kind != TEMP_FIXED || temp->reg != tcg_ctx->frame_temp->reg) {
+        temp++;
+    }
+    return temp_tcgv_ptr(temp);
+}
+
 /* The register allocator stops short of the frame's end. */
 H2T_SHARED intptr_t h2t_frame_scratch(void)
 {

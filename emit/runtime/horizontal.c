@@ -52,7 +52,7 @@ H2T_SHARED void h2t_gen_permute_vec(unsigned vece, TCGv_vec r, TCGv_vec low, TCG
 /* No op moves a vector to an integer, so this goes through the block's frame. */
 static void gen_any_bit(TCGv_i64 any, TCGv_vec lanes)
 {
-    TCGv_ptr frame = temp_tcgv_ptr(tcg_ctx->frame_temp);
+    TCGv_ptr frame = h2t_frame();
     TCGv_i64 word = tcg_temp_ebb_new_i64();
     const intptr_t scratch = h2t_frame_scratch();
 

@@ -55,7 +55,7 @@ static TCGv_vec vector_behind(intptr_t offset)
                     !(tcg_op_defs[op->opc].flags & (TCG_OPF_BB_END | TCG_OPF_CALL_CLOBBER));
          n++, op = QTAILQ_PREV(op, link)) {
         const bool is_scratch = (op->opc == INDEX_op_st_vec || op->opc == H2T_OP_LD_I64) &&
-                                arg_temp(op->args[1]) == tcg_ctx->frame_temp;
+                                arg_temp(op->args[1]) == tcgv_ptr_temp(h2t_frame());
 
         if (is_scratch && op->opc == INDEX_op_st_vec && missing != all) {
             return !missing && arg_temp(op->args[0])->base_type == h2t_site.vector_type
@@ -147,7 +147,7 @@ H2T_SHARED void h2t_gen_repeat(TCGv_vec to, intptr_t offset, int size)
 /* No op moves a vector to an integer, so this goes through the block's frame. */
 static void gen_to_globals(TCGv_vec from, intptr_t offset)
 {
-    TCGv_ptr frame = temp_tcgv_ptr(tcg_ctx->frame_temp);
+    TCGv_ptr frame = h2t_frame();
     /* Never freed or written again, for vector_behind(). */
     TCGv_vec kept = tcg_temp_new_vec(h2t_site.vector_type);
 

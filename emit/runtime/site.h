@@ -125,6 +125,7 @@ bool h2t_is_faster(const H2TSite *site);
 bool h2t_is_faster_optimised(H2TSite *site, int count);
 /* budget.c */
 void h2t_reset_budget(void);
+TCGv_ptr h2t_frame(void);
 /* The offset in the block's spill frame of one host vector's room. */
 intptr_t h2t_frame_scratch(void);
 bool h2t_charge_budget(const H2TSite *site);

@@ -171,6 +171,12 @@ check_earlier_ops (TCGTemp *env)
   call ("sums_bytes", 0, env, first);
   expect ("but not once either has changed", count_ops_named ("dup_vec") == 4);
 
+  /* As on a second vCPU thread.  */
+  TCGTemp *frame = tcg_ctx->frame_temp, elsewhere = *frame;
+  tcg_ctx->frame_temp = &elsewhere;
+  expect ("the frame is this thread's own temporary", tcgv_ptr_temp (h2t_frame ()) == frame);
+  tcg_ctx->frame_temp = frame;
+
   begin_block ();
   h2t_settings.force = false;
   first = unknown (TCG_TYPE_I64);
