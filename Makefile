@@ -25,7 +25,7 @@ RUNTIME := $(patsubst emit/%,$(BUILD)/%,$(wildcard emit/runtime/*.[ch])) $(BUILD
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(1))
 
 .DELETE_ON_ERROR:
-.PHONY: all install install-gcc uninstall uninstall-gcc dist setup demo check check-qemu verify report bench lint clean
+.PHONY: all install install-gcc uninstall uninstall-gcc dist setup demo check check-qemu verify report bench fuzz sanitize faults lint clean
 all: $(BUILD)/helper2tcg.so $(BUILD)/helper2tcg-cc $(RUNTIME)
 
 # The plugin takes libiberty from cc1, which exports it.
@@ -99,7 +99,7 @@ setup:
 	@scripts/setup
 
 # The compiler itself may arrive with setup, so these build in a second make.
-demo check check-qemu verify report bench lint: $(filter setup,$(MAKECMDGOALS))
+demo check check-qemu verify report bench fuzz sanitize faults lint: $(filter setup,$(MAKECMDGOALS))
 	@$(MAKE) --no-print-directory -s -j$$(nproc) all
 	@$(command.$@)
 
@@ -109,6 +109,9 @@ command.check-qemu = scripts/check-qemu $(PARTS)
 command.verify = scripts/verify $(OUR_QEMU) $(TARGETS)
 command.report = scripts/report $${TSV:+--tsv} $${SITES:+--sites} $${LOG:+--log "$$LOG"} $(OUR_QEMU)
 command.bench = scripts/bench $(PARTS)
+command.fuzz = scripts/fuzz $(PARTS)
+command.sanitize = scripts/sanitize $(PARTS)
+command.faults = scripts/faults $(PARTS)
 command.lint = scripts/lint
 
 clean:

@@ -335,7 +335,8 @@ lower_value (struct value *v)
 
   if (v->kind != KIND_NUMBER || !has (v->op, OP_PURE))
     return lower_access (v);
-  if (lowering.high_half[v->slot])
+  if (lowering.high_half[v->slot]
+      && has (natural (lowering.high_half[v->slot])->op, OP_TWO_RESULTS))
     return op2 (OP_LOW_RESULT, kind, natural (lowering.high_half[v->slot]), NULL);
   if (has (v->op, OP_COMPARISON))
     return conditional (OP_SETCOND, kind, test_of (v, kind), NULL, NULL);

@@ -14,7 +14,8 @@ struct settings
   const char *output_object, *output_unit;
   const char *mappings, *mmu_index_function;
   const char *jump, *conditional_jump, *fallthrough;
-  bool translates_all_helpers, is_static, allows_declared_calls, forwards_context, fails_on_refusal;
+  bool embeds, translates_all_helpers, is_static, allows_declared_calls, forwards_context,
+      fails_on_refusal;
 };
 
 extern struct settings settings;

@@ -4,7 +4,6 @@
 #include "emit/emit.h"
 #include "gimple-passes/passes.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -93,14 +92,38 @@ take_in_units (struct unit *unit)
 }
 
 struct outputs
-choose_outputs (const char *object)
+choose_outputs (void)
 {
   if (settings.output_unit)
-    return (struct outputs){ { settings.output_unit } };
+    return (struct outputs){ .paths = { settings.output_unit } };
   if (settings.output_source)
-    return (struct outputs){ { settings.output_source, settings.output_header, settings.output_log,
-                               settings.output_helpers, settings.output_enabled } };
-  return is_plain_file (object) ? side_files (object) : (struct outputs){ { NULL } };
+    return (struct outputs){ .paths = { settings.output_source, settings.output_header,
+                                        settings.output_log, settings.output_helpers,
+                                        settings.output_enabled } };
+
+  const char *object = settings.output_object ? settings.output_object
+                       : settings.embeds      ? "-"
+                                              : object_name ();
+  return is_plain_file (object) ? side_files (output_stem (object)) : (struct outputs){ 0 };
+}
+
+/* A compiler cache keeps only the object.  */
+static void
+embed_side_files (struct results *results)
+{
+  char *text;
+  size_t size;
+  FILE *to = open_text (&text, &size);
+
+  fputs (embedded_mark, to);
+  for (unsigned which = 0; which < SIDE_FILE_COUNT; which++)
+    {
+      write_output (which, to, results);
+      fputc (0, to);
+    }
+  fclose (to);
+  add_to_object (text, size);
+  free (text);
 }
 
 void
@@ -128,5 +151,7 @@ translate_unit (struct unit *unit, const struct outputs *outputs)
   fclose (log);
   if (is_complete)
     write_or_report (outputs, write_output, &results);
+  if (is_complete && settings.embeds)
+    embed_side_files (&results);
   free (results.log);
 }

@@ -27,8 +27,13 @@ const char *take_in_unit (struct unit *unit, const char *path);
 void link_units (struct unit *unit);
 
 /* driver.c */
-struct outputs choose_outputs (const char *object);
+struct outputs choose_outputs (void);
 void translate_unit (struct unit *unit, const struct outputs *outputs);
+
+/* object.cc */
+const char *object_name (void);
+/* In a section that a link leaves out.  */
+void add_to_object (const char *bytes, size_t size);
 
 /* plugin.cc */
 const char *describe_location (source_location_id location);

@@ -123,6 +123,7 @@ static const struct option
   { "disable", "=PASS,...", read_passes, &disabled_passes, "turn passes off" },
   { "dump", "=PASS,...", read_passes, &dumped_passes, "print each helper after these passes, on stderr" },
   { "output", "=OBJECT", read_text, &settings.output_object, "name the side files after this object" },
+  { "embed", "", read_flag, &settings.embeds, "put the side files in the object, as the wrapper does" },
   { "output-source", "=FILE", read_text, &settings.output_source, "write emitters for a target to call" },
   { "output-header", "=FILE", read_text, &settings.output_header, "their prototypes and gen_helper_* wrappers" },
   { "output-helpers", "=FILE", read_text, &settings.output_helpers, "the list of support helpers, which is empty" },
@@ -193,6 +194,7 @@ complete_options (void)
       && (settings.output_header || settings.output_helpers || settings.output_enabled
           || settings.output_log || settings.is_static))
     return "static-output and the other output paths need output-source";
+  settings.embeds &= !settings.output_source && !settings.output_unit;
   set_default (&settings.output_header, "helper-to-tcg-emitted.h");
   set_default (&settings.output_helpers, "helper-to-tcg-support-helpers.h");
   set_default (&settings.output_enabled, "helper-to-tcg-enabled");

@@ -16,20 +16,34 @@ enum output
   OUTPUT_COUNT
 };
 
+enum
+{
+  SIDE_FILE_COUNT = OUTPUT_LOG + 1
+};
+
 struct outputs
 {
   const char *paths[OUTPUT_COUNT]; /* NULL for those that are not wanted */
+  bool are_side_files;             /* we chose the names, so the user's own files may have them */
 };
 
 typedef void output_writer (enum output which, FILE *to, void *data);
+
+/* How each generated source and header starts.  */
+extern const char generated_mark[];
+/* In an object, this comes just before the side files' texts, which each end in a NUL.  */
+extern const char embedded_mark[];
 
 /* False for standard output, a device or a pipe.  The file need not exist.  */
 bool is_plain_file (const char *path);
 /* OBJECT without its last extension.  */
 char *output_stem (const char *object);
-struct outputs side_files (const char *object);
-/* Writes all or none.  Returns an error message, or NULL.  */
+struct outputs side_files (const char *stem);
+/* Two sources of one link may share a base name.  This tells apart number N among WORDS.  */
+const char *twin_suffix (char *const *words, size_t n);
+
+/* These return an error message, or NULL.  The first writes all or none.  */
 const char *write_outputs (const struct outputs *outputs, output_writer *write, void *data);
-void remove_outputs (const struct outputs *outputs);
+const char *remove_old_outputs (const struct outputs *outputs, const char *source);
 
 #endif

@@ -5,8 +5,6 @@
 #include <plugin-version.h>
 
 #include <langhooks.h>
-#include <opts.h>
-#include <toplev.h>
 
 #include "plugin/version.h"
 
@@ -226,30 +224,6 @@ report_error (const char *text)
   error_at (UNKNOWN_LOCATION, "helper2tcg: %s", text);
 }
 
-/* cc1 is not told the object's name, but the driver leaves its options in the environment.  */
-static const char *
-object_name ()
-{
-  const char *options = getenv ("COLLECT_GCC_OPTIONS"), *object = nullptr;
-  bool stops_early = false;
-  obstack words;
-  int count = 0;
-
-  if (settings.output_object)
-    return settings.output_object;
-  gcc_obstack_init (&words);
-  if (options)
-    parse_options_from_collect_gcc_options (options, &words, &count);
-
-  const char **word = XOBFINISH (&words, const char **);
-  for (int i = 0; i < count && word[i]; i++)
-    if (strcmp (word[i], "-o") == 0 && word[i + 1])
-      object = word[++i];
-    else
-      stops_early |= strcmp (word[i], "-c") == 0 || strcmp (word[i], "-S") == 0;
-  return object && stops_early ? object : concat (aux_base_name, ".o", nullptr);
-}
-
 /* Old outputs go first, since a compile that fails ends before the unit does.  */
 static void
 start_unit (void *, void *data)
@@ -258,14 +232,9 @@ start_unit (void *, void *data)
 
   if (flag_syntax_only)
     return;
-  *files = choose_outputs (object_name ());
-  for (const char *&path : files->paths)
-    if (path && strcmp (lrealpath (path), lrealpath (main_input_filename)) == 0)
-      {
-        report_error (arena_printf ("the output '%s' would replace the source", path));
-        path = nullptr;
-      }
-  remove_outputs (files);
+  *files = choose_outputs ();
+  if (const char *problem = remove_old_outputs (files, main_input_filename))
+    report_error (problem);
 }
 
 static void
@@ -273,7 +242,7 @@ finish_unit (void *, void *data)
 {
   const outputs *files = static_cast<outputs *> (data);
 
-  if (!files->paths[OUTPUT_SOURCE] || seen_error ())
+  if (!(files->paths[OUTPUT_SOURCE] || settings.embeds) || flag_syntax_only || seen_error ())
     return;
   unit.file = main_input_filename;
   g->get_dumps ()->dump_start (reporter->static_pass_number, nullptr);

@@ -72,6 +72,7 @@ H2T_SHARED void h2t_gen_st_if_any(TCGv_vec lanes, intptr_t offset, MemOp size, i
              updated = tcg_temp_ebb_new_i64();
     const int stored_count = h2t_site.stored_count;
 
+    h2t_mend_bitsels();
     gen_any_bit(any, lanes);
     /* This load is meant to see what the vector before stored. */
     h2t_site.stored_count = 0;

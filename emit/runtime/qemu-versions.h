@@ -37,6 +37,9 @@ typedef enum H2TMode { H2T_UNKNOWN_MODE, H2T_USER_MODE, H2T_SYSTEM_MODE } H2TMod
 #endif
 #endif
 
+/* On a host with orc, the optimiser turns bitsel(mask, a, -1) into mask | ~a. */
+#define H2T_MISFOLDS_BITSEL (H2T_QEMU_VERSION < 1002)
+
 #if H2T_QEMU_VERSION < 1001
 #define H2T_OP_ADD_PTR INDEX_op_add_i64
 #define H2T_OP_MOV_PTR INDEX_op_mov_i64

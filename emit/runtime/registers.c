@@ -164,6 +164,7 @@ static void gen_to_globals(TCGv_vec from, intptr_t offset)
 
 H2T_SHARED void h2t_gen_st_vec(TCGv_vec from, intptr_t offset)
 {
+    h2t_mend_bitsels();
     if (h2t_touches_global(offset, h2t_site.vector_bytes)) {
         gen_to_globals(from, offset);
         return;

@@ -56,7 +56,9 @@ typedef struct H2TSite {
 
     TCGType vector_type;
     int vector_bytes, vector_length; /* of a host vector, and of the operands */
-    int64_t vector_work;             /* the C helper's ops for what is done on vectors */
+    TCGOp *mended_to;
+    TCGv_vec mending_temp;
+    int64_t vector_work; /* the C helper's ops for what is done on vectors */
 
     /* These come last: only their counts are reset. */
     TCGTemp *own[H2T_MAX_TEMPS];
@@ -131,6 +133,8 @@ intptr_t h2t_frame_scratch(void);
 bool h2t_charge_budget(const H2TSite *site);
 
 /* vector.c */
+/* Before a vector is stored: replaces the ops that this QEMU might fold wrongly. */
+void h2t_mend_bitsels(void);
 bool h2t_host_has(TCGOpcode opcode, unsigned vece);
 
 static inline TCGType h2t_type_of_letter(char letter)

@@ -13,6 +13,7 @@ typedef LIST (struct state *) state_list;
 enum
 {
   LOCALS_PER_DEPTH = 1 << 20,
+  REGISTERS_PER_STATEMENT = 32,
   LARGE_SWITCH = 9,
   FEW_OPERANDS = 8
 };
@@ -400,6 +401,10 @@ run_function (struct function *function, struct state *state, struct value **arg
     }
   if (++run.depth > MAX_CALL_DEPTH)
     refuse (REASON_TOO_DEEP, NULL);
+
+  /* A frame takes memory by the size of its function, however little of that runs.  */
+  run.statements += (function->registers.count + function->order.count) / REGISTERS_PER_STATEMENT;
+  spend_statement ();
 
   struct frame frame = { .function = function,
                          .registers = NEW_ARRAY (struct value *, function->registers.count),

@@ -34,7 +34,7 @@ is_one_of (const char *word, const char *list)
   return false;
 }
 
-static bool
+bool
 starts_with (const char *word, const char *prefix)
 {
   return strncmp (word, prefix, strlen (prefix)) == 0;
@@ -53,7 +53,8 @@ takes_next_word (const char *option)
 static enum role
 role_of_option (const char *option)
 {
-  if (starts_with (option, "-o") || starts_with (option, "--output"))
+  if (starts_with (option, "-o") || strcmp (option, "--output") == 0
+      || starts_with (option, "--output="))
     return ROLE_OUTPUT;
   if (starts_with (option, "-x"))
     return ROLE_LANGUAGE;
@@ -79,8 +80,10 @@ role_of_input (const char *path, const char *language)
   const char *dot = strrchr (lbasename (path), '.');
 
   if (strcmp (language, "none") != 0)
-    return is_one_of (language, " c c++ cpp-output ") ? ROLE_SOURCE : ROLE_OTHER_INPUT;
-  return dot && is_one_of (dot, " .c .i .cc .cpp .cxx .C ") ? ROLE_SOURCE : ROLE_OTHER_INPUT;
+    return is_one_of (language, " c c++ cpp-output c++-cpp-output ") ? ROLE_SOURCE
+                                                                     : ROLE_OTHER_INPUT;
+  return dot && is_one_of (dot, " .c .i .ii .cc .cp .cpp .cxx .c++ .C .CPP ") ? ROLE_SOURCE
+                                                                              : ROLE_OTHER_INPUT;
 }
 
 static void
@@ -111,6 +114,7 @@ parse_command (int argc, char **argv)
   expandargv (&argc, &argv);
   add_words (&command.arguments, argv + 1);
   command.roles = XCNEWVEC (enum role, command.arguments.count + 1);
+  command.languages = XCNEWVEC (const char *, command.arguments.count + 1);
 
   for (size_t i = 0; i < command.arguments.count; i++)
     {
@@ -118,6 +122,7 @@ parse_command (int argc, char **argv)
       if (word[0] != '-' || !word[1])
         {
           command.roles[i] = role_of_input (word, language);
+          command.languages[i] = language;
           command.source_count += command.roles[i] == ROLE_SOURCE;
           command.input_count++;
           continue;
@@ -138,4 +143,16 @@ parse_command (int argc, char **argv)
         }
     }
   return command;
+}
+
+struct words
+command_with (const struct command *command, unsigned roles)
+{
+  struct words words = { 0 };
+
+  add_words (&words, command->compiler.items);
+  for (size_t i = 0; i < command->arguments.count; i++)
+    if (roles >> command->roles[i] & 1)
+      add_word (&words, command->arguments.items[i]);
+  return words;
 }

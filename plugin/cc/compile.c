@@ -1,169 +1,80 @@
-/* Compile with the plugin; then compile its output, with the runtime, and merge that into the
- * object.  */
+/* Compile each source with the plugin, or failing that without it.  */
 
 #include "plugin/cc/wrapper.h"
 #include "plugin/outputs.h"
 
-#include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include <libiberty.h>
 
-/* The compiler, and the arguments whose role is in the set ROLES.  */
+/* The plugin comes first, because it must be named before its options.  */
 static struct words
-command_with (const struct command *command, unsigned roles)
+compile_command (const struct job *job, bool with_plugin)
 {
-  struct words words = { 0 };
-
-  add_words (&words, command->compiler.items);
-  for (size_t i = 0; i < command->arguments.count; i++)
-    if (roles >> command->roles[i] & 1)
-      add_word (&words, command->arguments.items[i]);
-  return words;
-}
-
-static char *
-first_line_with (const char *path, const char *needle)
-{
-  FILE *from = fopen (path, "r");
-  char *text = NULL;
-  size_t size = 0;
-  bool found = false;
-
-  while (from && !found && getline (&text, &size, from) >= 0)
-    found = strstr (text, needle);
-  if (from)
-    fclose (from);
-  if (found)
-    return xstrndup (text, strcspn (text, "\n"));
-  free (text);
-  return NULL;
-}
-
-/* TCGContext's layout depends on QEMU's configuration, so the runtime needs this very compile's
- * flags.  */
-static struct words
-side_compile (const struct command *command, const char *source, const char *object)
-{
-  struct words words = command_with (command, 1 << ROLE_FLAG);
-  const char *const more[] = { "-c",
-                               "-Og",
-                               "-g0",
-                               "-w",
-                               "-fwrapv",
-                               "-fno-lto",
-                               "-fdiagnostics-color=never",
-                               "-iquote",
-                               beside_wrapper ("runtime"),
-                               "-include",
-                               beside_wrapper ("runtime/wrap.c"),
-                               "-o",
-                               object,
-                               "-x",
-                               "c",
-                               source[0] == '-' ? concat ("./", source, NULL) : source,
-                               NULL };
-
-  add_words (&words, (char *const *)more);
-  return words;
-}
-
-static struct words
-merge (const struct command *command, const char *object, const char *side, const char *merged)
-{
+  const struct command *command = job->command;
   struct words words = command_with (command, 0);
-  const char *const more[]
-      = { "-r", "-nostdlib", "-o", merged, object[0] == '-' ? concat ("./", object, NULL) : object,
-          side, NULL };
 
-  for (size_t i = 0; i < command->arguments.count; i++)
-    if (command->roles[i] == ROLE_FLAG
-        && (strncmp (command->arguments.items[i], "-m", 2) == 0
-            || strncmp (command->arguments.items[i], "--sysroot=", strlen ("--sysroot=")) == 0))
-      add_word (&words, command->arguments.items[i]);
-  add_words (&words, (char *const *)more);
+  if (with_plugin)
+    add_word (&words, concat ("-fplugin=", beside_wrapper ("helper2tcg.so"), NULL));
+  if (with_plugin && is_plain_file (job->object))
+    add_word (&words, "-fplugin-arg-helper2tcg-embed");
+  add_words (&words, command_with (command, 1 << ROLE_FLAG | 1 << ROLE_SIDE_EFFECT).items
+                         + command->compiler.count);
+  add_words (&words, job->extra.items);
+  if (strcmp (command->languages[job->input], "none") != 0)
+    ADD_WORDS (&words, "-x", command->languages[job->input]);
+  ADD_WORDS (&words, "-c", command->arguments.items[job->input], "-o", job->object);
   return words;
 }
 
-/* Whatever fails here, OBJECT stays as GCC made it.  */
-static void
-add_emitters (const struct command *command, const char *object)
+/* The first try has shown the errors, and has used up a source that came through a pipe.  */
+static bool
+compiles_without_plugin (const struct job *job)
 {
-  const char *source = side_files (object).paths[OUTPUT_SOURCE];
+  const char *source = job->command->arguments.items[job->input];
 
-  if (!first_line_with (source, "H2T_REGISTER("))
-    return;
-  if (command->uses_lto)
-    {
-      warn ("%s: with -flto, its helpers stay calls", object);
-      return;
-    }
-
-  const char *side = make_temp_file (".o"), *messages = make_temp_file (".log"),
-             *merged = xasprintf ("%s.%ld.tmp", object, (long)getpid ());
-  if (run (side_compile (command, source, side), messages) != 0
-      || run (merge (command, object, side, merged), messages) != 0)
-    {
-      const char *cause = first_line_with (messages, "error");
-      cause = cause ? cause : first_line_with (messages, "");
-      warn ("%s: its helpers stay calls, because adding their emitters failed: %s", object,
-            cause ? cause : "no message");
-    }
-  else if (rename (merged, object) != 0)
-    warn ("%s: its helpers stay calls, because it cannot be replaced: %s", object,
-          xstrerror (errno));
-  unlink (side);
-  unlink (messages);
-  unlink (merged);
-}
-
-static struct words
-plugin_words (void)
-{
-  struct words words = { 0 };
-
-  add_word (&words, concat ("-fplugin=", beside_wrapper ("helper2tcg.so"), NULL));
-  return words;
-}
-
-/* Old side files go first: a compiler cache or a failed compile writes no new ones.  */
-static int
-compile_to (const struct command *command, struct words words, const char *object)
-{
-  const struct outputs outputs = side_files (object);
-
-  if (!is_plain_file (object))
-    return run (words, NULL);
-  remove_outputs (&outputs);
-  remove_on_interrupt (object);
-
-  const int result = run (words, NULL);
-  if (result == 0)
-    add_emitters (command, object);
-  remove_on_interrupt (NULL);
-  return result;
+  if (!is_plain_file (source) || run_quietly (compile_command (job, false)))
+    return false;
+  warn ("%s: its helpers stay calls, because the plugin failed as shown above", source);
+  return true;
 }
 
 int
-compile_one (const struct command *command, size_t input, const char *object)
+compile_one (const struct job *job)
 {
-  struct words words = command_with (command, 0);
+  const bool is_source = job->command->roles[job->input] == ROLE_SOURCE;
 
-  if (command->roles[input] == ROLE_SOURCE)
-    add_words (&words, plugin_words ().items);
-  for (size_t i = 0; i < command->arguments.count; i++)
+  if (!is_source || !is_plain_file (job->object))
+    return run (compile_command (job, is_source));
+  if (job->stem)
     {
-      const enum role role = command->roles[i];
-      if (i == input || role == ROLE_FLAG || role == ROLE_SIDE_EFFECT
-          || (role == ROLE_LANGUAGE && i < input))
-        add_word (&words, command->arguments.items[i]);
+      const struct outputs old = side_files (job->stem);
+      const char *problem = remove_old_outputs (&old, job->command->arguments.items[job->input]);
+      if (problem)
+        return fail ("%s", problem);
     }
-  add_words (&words, (char *const *)(const char *const[]){ "-c", "-o", object, NULL });
-  return command->roles[input] == ROLE_SOURCE ? compile_to (command, words, object)
-                                              : run (words, NULL);
+
+  const int result = run (compile_command (job, true));
+  return result == 0                                                   ? add_emitters (job)
+         : result != STATUS_NOT_FOUND && compiles_without_plugin (job) ? 0
+                                                                       : result;
+}
+
+/* An object that lacks its emitters must not look finished to Make.  */
+static int
+compile_to (const struct command *command, size_t input, const char *object)
+{
+  const bool is_ours
+      = is_plain_file (object)
+        && strcmp (lrealpath (object), lrealpath (command->arguments.items[input])) != 0;
+
+  if (is_ours)
+    scratch_file (object);
+
+  const int result = compile_one (&(struct job){
+      .command = command, .input = input, .object = object, .stem = output_stem (object) });
+  keep_file (object);
+  return result;
 }
 
 int
@@ -180,7 +91,7 @@ compile (const struct command *command)
             = command->output
                   ? command->output
                   : concat (output_stem (lbasename (command->arguments.items[i])), ".o", NULL);
-        const int result = compile_one (command, i, object);
+        const int result = compile_to (command, i, object);
         worst = result > worst ? result : worst;
       }
   return worst;

@@ -5,7 +5,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include <libiberty.h>
 
@@ -23,6 +22,16 @@ option_value (const struct command *command, size_t i, const char *option)
   if (command->roles[i] != ROLE_LINKER_FLAG || strncmp (word, option, 2) != 0)
     return NULL;
   return word[2] ? word + 2 : command->arguments.items[i + 1];
+}
+
+/* An object's string table has its symbols' names, and so has an archive's index, thin or not.  */
+static const char *
+find_symbol (const char *path, const char *prefix)
+{
+  size_t size;
+  const char *found = find_in_object (path, prefix, &size);
+
+  return found ? xstrndup (found, size) : NULL;
 }
 
 static const char *
@@ -74,53 +83,92 @@ link_objects (const struct command *command)
   return run_original (command, extra);
 }
 
-/* Each source is compiled on its own first, to an object named as GCC names its other by-products.
- */
-static int
-compile_and_link (const struct command *command)
+static bool
+has_option (const struct command *command, const char *prefix)
 {
-  struct command linking = *command;
-  struct words objects = { 0 };
-  int result = 0;
-
-  linking.arguments = (struct words){ 0 };
-  linking.roles = XCNEWVEC (enum role, command->arguments.count + 1);
-  for (size_t i = 0; i < command->arguments.count && result == 0; i++)
-    {
-      const char *word = command->arguments.items[i];
-      enum role role = command->roles[i];
-      if (role == ROLE_SOURCE)
-        {
-          word = concat (command->output ? command->output : "a", "-",
-                         output_stem (lbasename (word)), xasprintf (".%zu.o", objects.count), NULL);
-          add_word (&objects, word);
-          result = compile_one (command, i, word);
-          role = ROLE_OTHER_INPUT;
-        }
-      if (role != ROLE_LANGUAGE)
-        {
-          linking.roles[linking.arguments.count] = role;
-          add_word (&linking.arguments, word);
-        }
-    }
-
-  linking.original = linking.arguments.items;
-  if (result == 0)
-    result = link_objects (&linking);
-  for (size_t i = 0; i < objects.count; i++)
-    unlink (objects.items[i]);
-  return result;
+  for (size_t i = 0; i < command->arguments.count; i++)
+    if (command->roles[i] == ROLE_SIDE_EFFECT && starts_with (command->arguments.items[i], prefix))
+      return true;
+  return false;
 }
 
+/* GCC starts the names of a source's by-products with this.  */
+static const char *
+by_product_prefix (const struct command *command, const char *stem)
+{
+  const char *output = command->output;
+
+  if (!output || !is_plain_file (output) || strcmp (output, "a.out") == 0)
+    return "a-";
+  if (command->input_count == 1 && strcmp (lbasename (output), stem) == 0)
+    return xstrndup (output, lbasename (output) - output);
+  return concat (output, "-", NULL);
+}
+
+/* The options that give dependency, coverage and dump files the names that the whole command would.
+ */
+static struct words
+name_by_products (const struct command *command, const char *base, const char *prefix)
+{
+  const char *stem = output_stem (base), *output = command->output;
+  struct words words = { 0 };
+
+  if (has_option (command, "-") && !has_option (command, "-dump"))
+    ADD_WORDS (&words, "-dumpdir", prefix, "-dumpbase", base, "-dumpbase-ext",
+               base + strlen (stem));
+  if (!has_option (command, "-MD") && !has_option (command, "-MMD"))
+    return words;
+  if (!has_option (command, "-MF"))
+    ADD_WORDS (&words, "-MF",
+               concat (output ? output_stem (output) : concat (prefix, stem, NULL), ".d", NULL));
+  if (!has_option (command, "-MT") && !has_option (command, "-MQ"))
+    ADD_WORDS (&words, "-MQ", output ? output : concat (stem, ".o", NULL));
+  return words;
+}
+
+static int
+compile_for_link (const struct command *command, size_t input, const char *object)
+{
+  const char *base = lbasename (command->arguments.items[input]), *stem = output_stem (base),
+             *prefix = by_product_prefix (command, stem);
+  struct job job = { .command = command,
+                     .input = input,
+                     .object = object,
+                     .extra = name_by_products (command, base, prefix) };
+
+  if (!command->output || is_plain_file (command->output))
+    job.stem = concat (prefix, stem, twin_suffix (command->arguments.items, input), NULL);
+  return compile_one (&job);
+}
+
+/* Each source is compiled on its own first.  */
 int
 link_program (const struct command *command)
 {
-  bool is_plain = !command->output || strncmp (command->output, "/dev/", strlen ("/dev/")) != 0;
+  struct words rest = { 0 };
+  int result = 0;
 
-  /* Splitting the command would rename its dependency and coverage files, or lose a language.  */
+  if (command->source_count == 0)
+    return link_objects (command);
+  add_word (&rest, "helper2tcg-cc");
   for (size_t i = 0; i < command->arguments.count; i++)
-    is_plain
-        &= command->roles[i] != ROLE_SIDE_EFFECT
-           && (command->roles[i] != ROLE_LANGUAGE || command->source_count == command->input_count);
-  return command->source_count && is_plain ? compile_and_link (command) : link_objects (command);
+    {
+      const char *word = command->arguments.items[i];
+      if (command->roles[i] == ROLE_SOURCE)
+        {
+          if (command->output && strcmp (lrealpath (command->output), lrealpath (word)) == 0)
+            return fail ("the output '%s' would replace the source", command->output);
+          word = scratch_file (make_temp_file (".o"));
+          const int status = compile_for_link (command, i, word);
+          result = result ? result : status;
+          add_word (&rest, word);
+        }
+      else if (command->roles[i] == ROLE_OTHER_INPUT && strcmp (command->languages[i], "none") != 0)
+        ADD_WORDS (&rest, "-x", command->languages[i], word, "-x", "none");
+      else if (command->roles[i] != ROLE_LANGUAGE)
+        add_word (&rest, word);
+    }
+
+  const struct command linking = parse_command ((int)rest.count, rest.items);
+  return result ? result : link_objects (&linking);
 }

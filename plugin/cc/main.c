@@ -16,11 +16,8 @@ main (int argc, char **argv)
 
   const struct command command = parse_command (argc, argv);
   if (strcmp (lbasename (command.compiler.items[0]), "helper2tcg-cc") == 0)
-    {
-      fputs ("helper2tcg-cc: error: HELPER2TCG_CC must name the real compiler, not the wrapper\n",
-             stderr);
-      return EXIT_FAILURE;
-    }
+    return fail ("HELPER2TCG_CC must name the real compiler, not the wrapper");
+  clean_up_at_end ();
   if (command.mode == MODE_COMPILE)
     return compile (&command);
   if (command.mode == MODE_LINK)

@@ -35,6 +35,7 @@ struct command
   struct words compiler;  /* gcc, or HELPER2TCG_CC */
   struct words arguments; /* with each @file expanded */
   enum role *roles;       /* of each argument */
+  const char **languages; /* the -x in force at each input */
   char **original;
   enum mode mode;
   const char *output;
@@ -42,25 +43,57 @@ struct command
   bool uses_lto, is_relocatable;
 };
 
+enum
+{
+  STATUS_NOT_FOUND = 127
+};
+
+/* One source on its way to an object.  */
+struct job
+{
+  const struct command *command;
+  size_t input; /* among the arguments */
+  const char *object;
+  const char *stem;   /* of the side files, or NULL for none */
+  struct words extra; /* for this compile alone */
+};
+
 /* command.c */
 void add_word (struct words *words, const char *word);
 void add_words (struct words *words, char *const *more);
+#define ADD_WORDS(WORDS, ...)                                                                      \
+  add_words (WORDS, (char *const *)(const char *const[]){ __VA_ARGS__, NULL })
+bool starts_with (const char *word, const char *prefix);
 struct command parse_command (int argc, char **argv);
+/* The compiler, and the arguments whose role is in the set ROLES.  */
+struct words command_with (const struct command *command, unsigned roles);
 
-/* process.c: these return an exit status.  */
-int run (struct words words, const char *error_file);
+/* process.c.  Each function that returns an int gives an exit status.  */
+int run (struct words words);
+/* NULL on success; else the first error that it printed, or its last line.  */
+const char *run_quietly (struct words words);
 int run_original (const struct command *command, struct words extra);
 const char *beside_wrapper (const char *name);
 void warn (const char *format, ...) __attribute__ ((format (printf, 1, 2)));
-/* Until the next call, an interrupt removes PATH.  */
-void remove_on_interrupt (const char *path);
+int fail (const char *format, ...) __attribute__ ((format (printf, 1, 2)));
+void clean_up_at_end (void);
+/* Returns PATH, which is removed when we exit or are interrupted, unless it is kept first.  */
+const char *scratch_file (const char *path);
+void keep_file (const char *path);
+void hold_interrupts (bool hold);
 
+/* compile.c */
 int compile (const struct command *command);
-int link_program (const struct command *command);
-/* compile.c: compiles argument number INPUT to OBJECT, emitters included.  */
-int compile_one (const struct command *command, size_t input, const char *object);
+int compile_one (const struct job *job);
 
-/* marker.c: the first name with PREFIX in an object or an archive, or NULL.  */
-char *find_symbol (const char *path, const char *prefix);
+/* emitters.c: takes the side files out of JOB's object, and merges the compiled emitters in.  */
+int add_emitters (const struct job *job);
+
+/* link.c */
+int link_program (const struct command *command);
+
+/* search.c: the first TEXT in an object or an archive, or NULL.  *REST gets the bytes from there
+ * on.  */
+const char *find_in_object (const char *path, const char *text, size_t *rest);
 
 #endif

@@ -1,5 +1,4 @@
-/* Find the runtime's symbols in a link's inputs.  An object's string table has them, and so has
-   an archive's index, thin or not.  */
+/* Search the bytes of an object or an archive.  */
 
 #include "plugin/cc/wrapper.h"
 
@@ -27,8 +26,8 @@ is_linkable (const char *bytes, size_t size)
   return has_magic (bytes, size, ARMAG) || has_magic (bytes, size, thin_magic);
 }
 
-char *
-find_symbol (const char *path, const char *prefix)
+const char *
+find_in_object (const char *path, const char *text, size_t *rest)
 {
   struct stat status;
 
@@ -45,9 +44,10 @@ find_symbol (const char *path, const char *prefix)
   if (bytes == MAP_FAILED)
     return NULL;
 
-  const char *start
-      = is_linkable (bytes, size) ? memmem (bytes, size, prefix, strlen (prefix)) : NULL;
-  char *found = start ? strndup (start, bytes + size - start) : NULL;
-  munmap (bytes, size);
+  const char *found = is_linkable (bytes, size) ? memmem (bytes, size, text, strlen (text)) : NULL;
+  if (found)
+    *rest = bytes + size - found;
+  else
+    munmap (bytes, size);
   return found;
 }

@@ -1,0 +1,67 @@
+/* The object that this compile makes: its name, and a section of our own in it.  */
+
+#include "gimple-passes/read/read.h"
+
+#include <opts.h>
+#include <output.h>
+#include <toplev.h>
+
+namespace h2t
+{
+extern "C"
+{
+#include "plugin/driver.h"
+}
+
+/* Only the driver's own command line shows the other sources.  */
+static const char *
+suffix_among_sources ()
+{
+  FILE *from = fopen (arena_printf ("/proc/%ld/cmdline", (long)getppid ()), "r");
+  auto_vec<char *> words;
+  char *word = nullptr;
+  size_t size = 0;
+
+  while (from && getdelim (&word, &size, 0, from) > 0)
+    words.safe_push (arena_printf ("%s", word));
+  free (word);
+  if (from)
+    fclose (from);
+  for (unsigned n = 1; n < words.length (); n++)
+    if (strcmp (words[n], main_input_filename) == 0)
+      return twin_suffix (words.address (), n);
+  return "";
+}
+
+/* cc1 is not told the name, but the driver leaves its options in the environment.  */
+const char *
+object_name ()
+{
+  const char *options = getenv ("COLLECT_GCC_OPTIONS"), *object = nullptr;
+  bool stops_early = false;
+  obstack words;
+  int count = 0;
+
+  gcc_obstack_init (&words);
+  if (options)
+    parse_options_from_collect_gcc_options (options, &words, &count);
+
+  const char **word = XOBFINISH (&words, const char **);
+  for (int i = 0; i < count && word[i]; i++)
+    if (strcmp (word[i], "-o") == 0 && word[i + 1])
+      object = word[++i];
+    else
+      stops_early |= strcmp (word[i], "-c") == 0 || strcmp (word[i], "-S") == 0;
+  if (object && (stops_early || !is_plain_file (object)))
+    return object;
+  return concat (aux_base_name, stops_early ? "" : suffix_among_sources (), ".o", nullptr);
+}
+
+void
+add_to_object (const char *bytes, size_t size)
+{
+  fputs ("\t.pushsection .helper2tcg,\"e\"\n", asm_out_file);
+  assemble_string (bytes, (int)size);
+  fputs ("\t.popsection\n", asm_out_file);
+}
+}
