@@ -10,9 +10,14 @@
 #include <libiberty.h>
 #include <obstack.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#endif
+
 enum
 {
   CHUNK_BYTES = 120 * 1024,
+  RED_ZONE_BYTES = 32,
   FIRST_CAPACITY = 4
 };
 
@@ -23,7 +28,14 @@ reserve (size_t size)
 {
   if (!arena.chunk)
     obstack_specify_allocation (&arena, CHUNK_BYTES, 0, xmalloc, free);
+#ifdef __SANITIZE_ADDRESS__
+  char *bytes = obstack_alloc (&arena, size + RED_ZONE_BYTES);
+  ASAN_UNPOISON_MEMORY_REGION (bytes, size);
+  ASAN_POISON_MEMORY_REGION (bytes + size, RED_ZONE_BYTES);
+  return bytes;
+#else
   return obstack_alloc (&arena, size);
+#endif
 }
 
 void *

@@ -50,7 +50,7 @@ takes_next_word (const char *option)
                             " -specs -wrapper --output --param --sysroot ");
 }
 
-static enum role
+static enum word_role
 role_of_option (const char *option)
 {
   if (starts_with (option, "-o") || strcmp (option, "--output") == 0
@@ -74,7 +74,7 @@ role_of_option (const char *option)
   return ROLE_FLAG;
 }
 
-static enum role
+static enum word_role
 role_of_input (const char *path, const char *language)
 {
   const char *dot = strrchr (lbasename (path), '.');
@@ -113,7 +113,7 @@ parse_command (int argc, char **argv)
              buildargv (compiler && compiler[strspn (compiler, " \t")] ? compiler : H2T_GCC));
   expandargv (&argc, &argv);
   add_words (&command.arguments, argv + 1);
-  command.roles = XCNEWVEC (enum role, command.arguments.count + 1);
+  command.roles = XCNEWVEC (enum word_role, command.arguments.count + 1);
   command.languages = XCNEWVEC (const char *, command.arguments.count + 1);
 
   for (size_t i = 0; i < command.arguments.count; i++)

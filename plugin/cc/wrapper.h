@@ -19,7 +19,7 @@ enum mode
   MODE_COMPILE,
   MODE_LINK
 };
-enum role
+enum word_role
 {
   ROLE_FLAG,
   ROLE_SOURCE,
@@ -34,7 +34,7 @@ struct command
 {
   struct words compiler;  /* gcc, or HELPER2TCG_CC */
   struct words arguments; /* with each @file expanded */
-  enum role *roles;       /* of each argument */
+  enum word_role *roles;  /* of each argument */
   const char **languages; /* the -x in force at each input */
   char **original;
   enum mode mode;

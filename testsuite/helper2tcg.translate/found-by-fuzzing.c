@@ -13,7 +13,8 @@ helper_vec_or_ones (Vec *d, Vec *n, int32_t k)
 uint64_t
 helper_borrow_alone (uint32_t a, uint64_t b)
 {
-  return __builtin_sub_overflow_p (a, b, (int32_t) 0);
+  int32_t difference;
+  return __builtin_sub_overflow (a, b, &difference);
 }
 
 /* { dg-final { run-on-jit } } */
