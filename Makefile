@@ -4,7 +4,7 @@ ifeq ($(origin CC),default)
 CC := gcc
 endif
 ifeq ($(origin CXX),default)
-CXX := $(subst gcc,g++,$(CC))
+CXX := $(foreach word,$(CC),$(if $(findstring /,$(word)),$(dir $(word)))$(subst gcc,g++,$(notdir $(word))))
 endif
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= $(CFLAGS)

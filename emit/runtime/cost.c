@@ -41,10 +41,10 @@ static const OpCost *cost_of_opcode(TCGOpcode opcode)
         {"muls2", 2, 4},
         {"mul_vec", 2, 4},
         {"mul", 1, 3},
-        {"clz", 3, 4},
+        {"clz", 3, 4, SLOW_IN_C},
         {"ctz", 2, 2},
         {"cmpsel", 2, 2},
-        {"bitsel", 3, 2},
+        {"bitsel", 1, 1},
         {"dupm", 1, 8},
         {"dup", 2, 4},
         {"shl", 1, 1, SHIFT},
@@ -112,7 +112,7 @@ H2T_SHARED H2TEstimate h2t_estimate(const H2TSite *site)
  * A call hides behind a chain of ops that is longer than its own delay, and
  * GCC's code for the chain is no worse than TCG's; so scalar code wins only if
  * it is short and shallow.  It may be longer where C does worse: a shift by a
- * register needs branches round its count, a population count is a library
+ * register needs branches round its count, a bit count is a loop or a library
  * call, and the globals that a helper writes go through memory.
  */
 static bool is_scalar_code_faster(const H2TSite *site)

@@ -68,12 +68,6 @@ static TCGv_vec constant_mask(TCGv_vec spare, H2TBytes mask)
     return constant_lanes(MO_8, spare, numbers);
 }
 
-/* On x86 this is two instructions, where bitsel is three. */
-static void gen_blend(TCGv_vec into, TCGv_vec mask, TCGv_vec from)
-{
-    tcg_gen_cmpsel_vec(TCG_COND_EQ, MO_8, into, mask, h2t_constant_vec(MO_8, 0), into, from);
-}
-
 static void gen_word_shift(TCGv_vec to, TCGv_vec from, const int8_t *counts, TCGv_vec spare)
 {
     int64_t bits[H2T_MAX_WORDS] = {0};
@@ -117,14 +111,16 @@ static void gen_plan(TCGv_vec to, const H2TPlan *plan, const int64_t *areas)
             break;
         case H2T_SLIDE:
             gen_word_shift(stack[top + 1], stack[top], move->counts, spare);
-            gen_blend(stack[top], constant_mask(spare, move->bytes), stack[top + 1]);
+            h2t_gen_blend(stack[top], constant_mask(spare, move->bytes), stack[top + 1],
+                          stack[top]);
             break;
         case H2T_KEEP:
             tcg_gen_and_vec(MO_8, stack[top], stack[top], constant_mask(spare, move->bytes));
             break;
         case H2T_BLEND:
             top--;
-            gen_blend(stack[top], constant_mask(spare, move->bytes), stack[top + 1]);
+            h2t_gen_blend(stack[top], constant_mask(spare, move->bytes), stack[top + 1],
+                          stack[top]);
             break;
         case H2T_MERGE:
             top--;

@@ -8,8 +8,7 @@ enum { PERMUTE_BITS = 4, ROTATION_BITS = 3 };
 static void gen_choice(TCGv_vec r, const TCGv_vec *words, const TCGv_vec *tests, int bit)
 {
     if (bit < 0) {
-        tcg_gen_cmpsel_vec(TCG_COND_EQ, MO_8, r, tests[ROTATION_BITS], h2t_constant_vec(MO_8, 0),
-                           words[0], words[1]);
+        h2t_gen_blend(r, tests[ROTATION_BITS], words[1], words[0]);
         return;
     }
 
@@ -18,12 +17,10 @@ static void gen_choice(TCGv_vec r, const TCGv_vec *words, const TCGv_vec *tests,
     gen_choice(r, words, tests, bit - 1);
     for (int i = 0; i < 2; i++) {
         turned[i] = tcg_temp_new_vec(h2t_site.vector_type);
-        tcg_gen_shri_vec(MO_64, other, words[i], 8 << bit);
-        tcg_gen_shli_vec(MO_64, turned[i], words[i], 64 - (8 << bit));
-        tcg_gen_or_vec(MO_64, turned[i], turned[i], other);
+        tcg_gen_rotri_vec(MO_64, turned[i], words[i], 8 << bit);
     }
     gen_choice(other, turned, tests, bit - 1);
-    tcg_gen_cmpsel_vec(TCG_COND_EQ, MO_8, r, tests[bit], h2t_constant_vec(MO_8, 0), r, other);
+    h2t_gen_blend(r, tests[bit], other, r);
     tcg_temp_free_vec(turned[0]);
     tcg_temp_free_vec(turned[1]);
     tcg_temp_free_vec(other);
@@ -33,13 +30,17 @@ static void gen_choice(TCGv_vec r, const TCGv_vec *words, const TCGv_vec *tests,
 H2T_SHARED void h2t_gen_permute_vec(unsigned vece, TCGv_vec r, TCGv_vec low, TCGv_vec high,
                                     TCGv_vec index)
 {
+    H2T_REQUIRE(H2T_NO_HOST_VECTORS, h2t_host_has(INDEX_op_rotli_vec, MO_64));
+
     TCGv_vec tests[PERMUTE_BITS], picked = tcg_temp_new_vec(h2t_site.vector_type);
 
     tcg_gen_sub_vec(vece, picked, index, h2t_constant_vec(MO_64, 0x0706050403020100));
     for (int bit = 0; bit < PERMUTE_BITS; bit++) {
         tests[bit] = tcg_temp_new_vec(h2t_site.vector_type);
-        tcg_gen_and_vec(vece, tests[bit], bit < ROTATION_BITS ? picked : index,
-                        h2t_constant_vec(MO_8, 1 << bit));
+        TCGv_vec one = h2t_constant_vec(MO_8, 1 << bit);
+
+        tcg_gen_and_vec(vece, tests[bit], bit < ROTATION_BITS ? picked : index, one);
+        tcg_gen_cmp_vec(TCG_COND_EQ, vece, tests[bit], tests[bit], one);
     }
     gen_choice(picked, (TCGv_vec[]){low, high}, tests, ROTATION_BITS - 1);
     tcg_gen_mov_vec(r, picked);

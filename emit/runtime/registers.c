@@ -86,7 +86,7 @@ static int stored_bytes(const TCGOp *op)
     return name[2] == '8'   ? 1
            : name[2] == '1' ? 2
            : name[2] == '3' ? 4
-                            : tcg_type_size(arg_temp(op->args[0])->base_type);
+                            : tcg_type_size(arg_temp(op->args[0])->type);
 }
 
 H2T_SHARED int h2t_widest_load(intptr_t offset, intptr_t size)

@@ -2,6 +2,7 @@
 
 /* NOLINTBEGIN(bugprone-suspicious-include) */
 #include "arguments.c"
+#include "bitsel.c"
 #include "budget.c"
 #include "cost.c"
 #include "direct.c"

@@ -132,9 +132,13 @@ TCGv_ptr h2t_frame(void);
 intptr_t h2t_frame_scratch(void);
 bool h2t_charge_budget(const H2TSite *site);
 
-/* vector.c */
+/* bitsel.c */
+/* Each byte of @mask is 0 or all ones. */
+void h2t_gen_blend(TCGv_vec r, TCGv_vec mask, TCGv_vec if_set, TCGv_vec if_clear);
 /* Before a vector is stored: replaces the ops that this QEMU might fold wrongly. */
 void h2t_mend_bitsels(void);
+
+/* vector.c */
 bool h2t_host_has(TCGOpcode opcode, unsigned vece);
 
 static inline TCGType h2t_type_of_letter(char letter)

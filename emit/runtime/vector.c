@@ -42,31 +42,6 @@ H2T_SHARED int h2t_choose_vectors(int64_t bytes, int lane_ops)
     return h2t_site.vector_bytes;
 }
 
-/* TCG expands other ops to bitsel too, and finds constants that we do not; so this goes by the ops.
- */
-H2T_SHARED void h2t_mend_bitsels(void)
-{
-    TCGv_vec different = h2t_site.mending_temp;
-
-    for (TCGOp *op = tcg_last_op(), *before; different && op != h2t_site.mended_to; op = before) {
-        before = QTAILQ_PREV(op, link);
-        if (op->opc == INDEX_op_bitsel_vec) {
-            TCGv_vec args[4];
-
-            for (int i = 0; i < 4; i++) {
-                args[i] = temp_tcgv_vec(arg_temp(op->args[i]));
-            }
-            tcg_ctx->emit_before_op = op;
-            tcg_gen_xor_vec(MO_8, different, args[2], args[3]);
-            tcg_gen_and_vec(MO_8, different, different, args[1]);
-            tcg_gen_xor_vec(MO_8, args[0], different, args[3]);
-            tcg_ctx->emit_before_op = NULL;
-            tcg_op_remove(tcg_ctx, op);
-        }
-    }
-    h2t_site.mended_to = tcg_last_op();
-}
-
 H2T_SHARED bool h2t_has_vectors(void)
 {
     return has_basic_ops(TCG_TYPE_V64);

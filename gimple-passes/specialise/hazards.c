@@ -32,21 +32,28 @@ add_hazard (struct value *writer, struct value *reader, int64_t from, int64_t to
   run.hazards.items[run.hazards.count++] = (struct hazard){ writer, reader, from, to };
 }
 
-static void
-add_written (struct area area, int64_t from, int64_t to)
+static bool
+join_written (struct area area, int64_t from, int64_t to, int64_t slack)
 {
-  const int64_t slack
-      = (area.base->needs & run.pointer_parameters) && run.written.count >= FEW_EXTENTS ? NEARBY
-                                                                                        : 0;
-
   EACH (known, run.written)
     if (known->area.base == area.base && known->area.index == area.index
         && from <= known->to + slack && to >= known->from - slack)
       {
         known->from = MIN (known->from, from);
         known->to = MAX (known->to, to);
-        return;
+        return true;
       }
+  return false;
+}
+
+static void
+add_written (struct area area, int64_t from, int64_t to)
+{
+  const bool is_crowded
+      = (area.base->needs & run.pointer_parameters) && run.written.count >= FEW_EXTENTS;
+
+  if (join_written (area, from, to, 0) || (is_crowded && join_written (area, from, to, NEARBY)))
+    return;
   if (run.written.count == MAX_AREAS)
     refuse (REASON_TOO_LARGE, "separate stores");
   PUSH (run.written, (struct extent){ area, from, to });

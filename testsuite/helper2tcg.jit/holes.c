@@ -161,6 +161,10 @@ check_earlier_ops (TCGTemp *env)
   tcg_gen_st_i64 (tcg_constant_i64 (1), tcg_env, 1032);
   call ("copy", 0, new_pointer (512), new_pointer (1024));
   expect ("a vector is read in pieces after a narrow store", count_ops_named ("dupm") >= 2);
+  begin_block ();
+  tcg_gen_st_i128 (temp_tcgv_i128 (unknown (TCG_TYPE_I128)), tcg_env, 1024);
+  call ("copy", 0, new_pointer (512), new_pointer (1024));
+  expect ("a store of 128 bits is two narrow ones", count_ops_named ("dupm") >= 4);
 
   begin_block ();
   first = new_constant (TCG_TYPE_I32, 0);

@@ -153,4 +153,14 @@ helper_vec_sized (void *vd, void *vn, uint32_t desc)
 /* { dg-final { scan-ops vec_sized ld_vec mul_vec st_vec clear } } */
 /* { dg-final { scan-tcg vec_sized {case 64:.*i < size_0; i \+= step} } } */
 
+/* Each half moves up in place, so D may be N.  */
+void
+helper_vec_halves_up (Vec *d, Vec *n)
+{
+  for (int half = 0; half < 32; half += 16)
+    for (int i = 15; i >= 0; i--)
+      d->ub[half + i] = i < 2 ? 0 : n->ub[half + i - 2];
+}
+/* { dg-final { scan-tcg-not vec_halves_up {h2t_outside\(n - d, -\d+, [1-9]} } } */
+
 /* { dg-final { run-on-jit } } */
