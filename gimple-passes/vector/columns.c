@@ -140,18 +140,19 @@ narrowest_piece (const struct region *region)
   return narrowest;
 }
 
-/* What the C code does for the first word: its ops and its stores.  */
+/* What the C code does for a word: its ops and its stores.  Two words show how much they share.  */
 static unsigned
 ops_per_word (const struct region *region)
 {
+  const int64_t bytes = MIN (region->bytes, SMALL_VECTOR);
   value_list pieces = { 0 };
 
-  for (int64_t at = 0, n; at < WORD; at += n)
+  for (int64_t at = 0, n; at < bytes; at += n)
     {
-      n = piece_size (region->memory, region->area, region->offset + at, WORD - at);
+      n = piece_size (region->memory, region->area, region->offset + at, WORD - at % WORD);
       PUSH (pieces, read_memory (region->memory, region->area, region->offset + at, n));
     }
-  return cost_of (pieces, 1) + pieces.count;
+  return (cost_of (pieces, 1) + pieces.count) * WORD / bytes;
 }
 
 static struct plan
