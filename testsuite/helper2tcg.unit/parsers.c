@@ -100,6 +100,9 @@ response_files_hold (void)
   add_word (&given, "cc");
   for (unsigned n = random () % 8; n > 0; n--)
     add_word (&given, random () % 2 ? pick (pieces) : concat ("-", jumble (pieces), NULL));
+  /* Newer versions of libiberty write a newline so that they read it as joining two lines.  */
+  for (size_t i = 0; i < given.count; i++)
+    given.items[i][strcspn (given.items[i], "\n")] = 0;
   writeargv (given.items + 1, to);
   fclose (to);
 
