@@ -166,7 +166,7 @@ write_source_for_target (struct emitted *emitted, FILE *to)
   if (!settings.is_static)
     fprintf (to, "#include \"%s\"\n", lbasename (settings.output_header));
   /* The front end may declare its globals too, and an offset is unused if a global's name stands
-   * for it.  */
+     for it.  */
   fputs ("\n#pragma GCC diagnostic push\n#pragma GCC diagnostic ignored \"-Wredundant-decls\"\n"
          "#pragma GCC diagnostic ignored \"-Wunused-variable\"\n#pragma GCC diagnostic ignored "
          "\"-Wshadow\"\n\n",

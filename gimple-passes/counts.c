@@ -16,7 +16,7 @@ enum
 };
 
 /* A value as a function of INPUT's bits alone.  Each node is an op on earlier ones, or some of
- * those bits.  */
+   those bits.  */
 struct formula
 {
   struct bits input;

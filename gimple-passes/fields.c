@@ -116,7 +116,7 @@ enum
 };
 
 /* Adds to SEEN the ops below V that only move bits, until it holds as many as the most runs could
- * need.  */
+   need.  */
 static void
 find_network (struct value *v, value_list *seen)
 {

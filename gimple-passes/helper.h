@@ -24,8 +24,8 @@ enum step_kind
   STEP_END
 };
 
-/* One line of an emitter.  STEP_OP computes VALUE, and STEP_COPY reads it, into TARGET's temporary.
- */
+/* One line of an emitter.  STEP_OP computes VALUE, and STEP_COPY reads it, into TARGET's
+   temporary.  */
 struct step
 {
   enum step_kind kind;

@@ -233,7 +233,7 @@ may_be (const struct value *v, int64_t number)
 }
 
 /* The host traps on a zero divisor and on INT64_MIN / -1; dividing by 1 gives what evaluate ()
- * does.  */
+   does.  */
 static struct value *
 lower_division (struct value *v, enum kind kind)
 {

@@ -26,7 +26,7 @@ gather_inputs (const struct runs *runs, unsigned side)
 }
 
 /* Lanes of (a + b) >> 1 or (a + b + 1) >> 1, unsigned.  Halving the XOR keeps the carry inside each
- * lane.  */
+   lane.  */
 static struct value *
 pack_averages (struct runs *runs, unsigned lane)
 {

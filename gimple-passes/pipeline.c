@@ -31,7 +31,7 @@ struct job
 };
 
 /* TCG calls its own vector helpers only for an op that the host lacks.  The runtime can build
- * these.  */
+   these.  */
 static void
 check_core_helper (const struct body *body)
 {

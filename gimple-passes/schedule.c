@@ -75,7 +75,7 @@ scope_of_use (const struct value *user, unsigned i)
 }
 
 /* What does not change in a loop stays out of it, and what may read the state stays ahead of guest
- * accesses.  */
+   accesses.  */
 static bool
 must_leave (const struct value *v, const struct scope *scope)
 {

@@ -1,5 +1,5 @@
-/* The options that change what is translated, and how it is printed.  doc/options.md explains each.
- */
+/* The options that change what is translated, and how it is printed.  doc/options.md explains
+   each.  */
 
 #ifndef H2T_SETTINGS_H
 #define H2T_SETTINGS_H
@@ -19,5 +19,11 @@ struct settings
 };
 
 extern struct settings settings;
+
+static inline bool
+is_for_target (void)
+{
+  return settings.output_source || settings.output_unit;
+}
 
 #endif

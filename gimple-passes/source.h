@@ -1,5 +1,5 @@
-/* The unit's functions and data as read from GIMPLE: SSA registers, explicit addresses, no trees.
- */
+/* The unit's functions and data as read from GIMPLE: SSA registers, explicit addresses, no
+   trees.  */
 
 #ifndef H2T_SOURCE_H
 #define H2T_SOURCE_H

@@ -181,7 +181,7 @@ set_option (const char *name, const char *value)
 static void
 set_default (const char **setting, const char *usual)
 {
-  if (!*setting && settings.output_source)
+  if (!*setting && is_for_target ())
     *setting = usual;
   if (*setting && !**setting)
     *setting = NULL;
@@ -194,11 +194,10 @@ complete_options (void)
       && (settings.output_header || settings.output_helpers || settings.output_enabled
           || settings.output_log || settings.is_static))
     return "static-output and the other output paths need output-source";
-  settings.embeds &= !settings.output_source && !settings.output_unit;
+  settings.embeds &= !is_for_target ();
   set_default (&settings.output_header, "helper-to-tcg-emitted.h");
   set_default (&settings.output_helpers, "helper-to-tcg-support-helpers.h");
   set_default (&settings.output_enabled, "helper-to-tcg-enabled");
-  settings.mappings = settings.mappings || !settings.output_unit ? settings.mappings : "mappings";
   set_default (&settings.mappings, "mappings");
   set_default (&settings.mmu_index_function, "get_tb_mmu_index");
   set_default (&settings.jump, NULL);

@@ -22,12 +22,6 @@ EXPORTED int plugin_is_GPL_compatible;
 
 namespace h2t
 {
-static bool
-is_for_target ()
-{
-  return settings.output_source || settings.output_unit;
-}
-
 /* Most files have no helper, and are not read at all.  */
 static bool
 is_wanted ()

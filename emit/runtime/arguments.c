@@ -12,8 +12,10 @@ H2T_SHARED bool h2t_defines(const TCGOp *op, const TCGTemp *temp)
     return false;
 }
 
-/* Front ends reuse and reassign temporaries, so go by the last write, within this instruction and
- * block. */
+/*
+ * Front ends reuse and reassign temporaries, so go by the last write, within this
+ * instruction and block.
+ */
 H2T_SHARED const TCGOp *h2t_definition(const TCGTemp *temp)
 {
     const TCGOp *op = temp->kind == TEMP_EBB || temp->kind == TEMP_TB ? tcg_last_op() : NULL;

@@ -34,7 +34,9 @@ static bool is_opaque(const TCGOp *op, TCGArg input)
     return false;
 }
 
-/* TCG expands other ops to bitsel too, and finds constants that we do not; so this goes by the ops.
+/*
+ * TCG expands other ops to bitsel too, and finds constants that we do not; so this goes
+ * by the ops.
  */
 H2T_SHARED void h2t_mend_bitsels(void)
 {

@@ -28,7 +28,9 @@ H2T_SHARED void h2t_reset_budget(void)
     budget = (Budget){0};
 }
 
-/* Each vCPU thread has its own copy of the temporaries, but frame_temp still points to the first.
+/*
+ * Each vCPU thread has its own copy of the temporaries, but frame_temp still points to
+ * the first.
  */
 H2T_SHARED TCGv_ptr h2t_frame(void)
 {

@@ -1,5 +1,7 @@
-/* Estimate, from the ops alone, whether a site runs faster inline.  doc/performance.md has the
- * calibration. */
+/*
+ * Estimate, from the ops alone, whether a site runs faster inline.  doc/performance.md
+ * has the calibration.
+ */
 #include "qemu/osdep.h"
 #include "site.h"
 

@@ -1,5 +1,7 @@
-/* The ways in for a front end that calls emitters, or the generated gen_helper_*, with no linker
- * wrapping. */
+/*
+ * The ways in for a front end that calls emitters, or the generated gen_helper_*, with no
+ * linker wrapping.
+ */
 #include "qemu/osdep.h"
 #include "site.h"
 

@@ -30,8 +30,10 @@ static uintptr_t constant_row(const uint8_t *bytes)
     return (uintptr_t)row;
 }
 
-/* Returns a constant, or @spare with the bytes loaded into it.  Rows of one table share a base
- * register. */
+/*
+ * Returns a constant, or @spare with the bytes loaded into it.  Rows of one table share a
+ * base register.
+ */
 static TCGv_vec constant_bytes(TCGv_vec spare, const uint8_t *bytes)
 {
     if (memcmp(bytes, bytes + 8, h2t_site.vector_bytes - 8) == 0) {
@@ -86,8 +88,10 @@ static void gen_word_shift(TCGv_vec to, TCGv_vec from, const int8_t *counts, TCG
     }
 }
 
-/* So that a plan serves for any operands, its offsets are within areas of this size, one for each
- * operand. */
+/*
+ * So that a plan serves for any operands, its offsets are within areas of this size, one
+ * for each operand.
+ */
 enum { AREA_BYTES = 128 };
 
 static void gen_plan(TCGv_vec to, const H2TPlan *plan, const int64_t *areas)

@@ -97,7 +97,9 @@ static void check_access(intptr_t offset, intptr_t size, const TCGTemp *global, 
     if (offset < lowest || offset > shape->cpu_to - size) {
         h2t_decline(H2T_OUTSIDE_STATE);
     }
-    /* Indirect globals may live anywhere in the state, unless the helper has promised to need none.
+    /*
+     * Indirect globals may live anywhere in the state, unless the helper has promised to
+     * need none.
      */
     if (shape->has_indirect && !(h2t_site.info->flags & TCG_CALL_NO_READ_GLOBALS)) {
         h2t_decline(H2T_SHARED_GLOBALS);
@@ -118,8 +120,10 @@ H2T_SHARED void h2t_note_read(intptr_t offset, intptr_t size, const TCGTemp *glo
     }
 }
 
-/* A conditional store also writes the old value back, so keep out of CPUState, which other threads
- * write. */
+/*
+ * A conditional store also writes the old value back, so keep out of CPUState, which
+ * other threads write.
+ */
 H2T_SHARED void h2t_note_write(intptr_t offset, intptr_t size, const TCGTemp *global)
 {
     H2TSite *site = &h2t_site;

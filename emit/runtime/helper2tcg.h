@@ -96,8 +96,10 @@ bool h2t_is_dispatched(void);
 void h2t_dispatch_directly(const H2TEmitter *emitter, TCGHelperInfo *info, void *context,
                            TCGTemp *const *temps);
 void *h2t_context(void);
-/* For one with no call to stand in: declining stops the emulator.  It is opened again after each
- * barrier. */
+/*
+ * For one with no call to stand in: declining stops the emulator.  It is opened again
+ * after each barrier.
+ */
 void h2t_open_site(const char *name);
 void h2t_forget_stores(void);
 intptr_t h2t_env_offset(TCGv_ptr pointer);
@@ -125,7 +127,9 @@ TCGv_i32 h2t_temp_i32(void);
 TCGv_i64 h2t_temp_i64(void);
 TCGv_vec h2t_temp_vec(void);
 TCGLabel *h2t_new_label(void);
-/* Where the helper itself is called.  @percent guesses how often that is not to raise an exception.
+/*
+ * Where the helper itself is called.  @percent guesses how often that is not to raise an
+ * exception.
  */
 TCGLabel *h2t_cold_label(int percent);
 void h2t_gen_half_i128(TCGv_i64 half, TCGv_i128 whole, bool high);
@@ -178,14 +182,18 @@ bool h2t_has_vectors(void);
 TCGv_vec h2t_constant_vec(unsigned vece, int64_t number);
 void h2t_gen_ld_vec(TCGv_vec to, intptr_t offset);
 void h2t_gen_st_vec(TCGv_vec from, intptr_t offset);
-/* The low bytes of each lane get the element of size @size at that lane's offset, or zeros for
- * H2T_ZERO. */
+/*
+ * The low bytes of each lane get the element of size @size at that lane's offset, or
+ * zeros for H2T_ZERO.
+ */
 #define H2T_ZERO (INT64_MIN / 2)
 void h2t_gen_gather(unsigned vece, TCGv_vec to, MemOp size, const int64_t *offsets);
 void h2t_gen_lanes(unsigned vece, TCGv_vec to, const int64_t *numbers);
 
-/* Each byte of @r is the byte that the low four bits of @index pick from its own 64-bit column of
- * @low and @high. */
+/*
+ * Each byte of @r is the byte that the low four bits of @index pick from its own 64-bit
+ * column of @low and @high.
+ */
 void h2t_gen_permute_vec(unsigned vece, TCGv_vec r, TCGv_vec low, TCGv_vec high, TCGv_vec index);
 
 typedef enum H2TUpdate { H2T_SET, H2T_OR } H2TUpdate;

@@ -27,7 +27,9 @@ H2T_SHARED int h2t_note_lanes(intptr_t offset, intptr_t size)
     return global ? tcg_type_size(global->type) : 0;
 }
 
-/* Hosts fault on a vector access that is not aligned to 16 bytes, or to its size if that is less.
+/*
+ * Hosts fault on a vector access that is not aligned to 16 bytes, or to its size if that
+ * is less.
  */
 static bool is_aligned_vector(intptr_t offset)
 {

@@ -79,8 +79,10 @@ H2T_SHARED void h2t_gen_half_i128(TCGv_i64 half, TCGv_i128 whole, bool high)
     tcg_temp_free_i64(other);
 }
 
-/* TCG jumps out when it has no more temporaries, and QEMU aborts if that is in a block's first
- * instruction. */
+/*
+ * TCG jumps out when it has no more temporaries, and QEMU aborts if that is in a block's
+ * first instruction.
+ */
 H2T_SHARED void h2t_emit_site(H2TSite *site, void (*emit)(H2TSite *))
 {
     const TCGOpcode *const listed = tcg_swap_vecop_list(NULL);

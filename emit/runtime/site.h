@@ -108,8 +108,10 @@ void h2t_undo_site(H2TSite *site);
 void h2t_keep_temps_across_labels(void);
 
 /* globals.c */
-/* The one global that overlaps the bytes; NULL if none does.  Sets *@is_split if they are not all
- * inside it. */
+/*
+ * The one global that overlaps the bytes; NULL if none does.  Sets *@is_split if they are
+ * not all inside it.
+ */
 TCGTemp *h2t_find_global(intptr_t offset, intptr_t size, bool *is_split);
 void h2t_note_read(intptr_t offset, intptr_t size, const TCGTemp *global);
 void h2t_note_write(intptr_t offset, intptr_t size, const TCGTemp *global);

@@ -146,8 +146,10 @@ static const Shift shift_signed = {INDEX_op_sarv_vec, INDEX_op_sars_vec, tcg_gen
 static void gen_shift_by_vector(const Shift *shift, unsigned vece, TCGv_vec r, TCGv_vec a,
                                 TCGv_vec counts);
 
-/* Shift the even and the odd lanes apart, each in the half of a wider lane that its bits leave
- * from. */
+/*
+ * Shift the even and the odd lanes apart, each in the half of a wider lane that its bits
+ * leave from.
+ */
 static void gen_shift_in_pairs(const Shift *shift, unsigned vece, TCGv_vec r, TCGv_vec a,
                                TCGv_vec counts)
 {

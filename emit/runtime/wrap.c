@@ -1,5 +1,7 @@
-/* The wrapper compiles this ahead of each generated file, and the linker's --wrap sends every
- * tcg_gen_callN here. */
+/*
+ * The wrapper compiles this ahead of each generated file, and the linker's --wrap sends
+ * every tcg_gen_callN here.
+ */
 #include "qemu/osdep.h"
 #include "qemu-versions.h"
 
@@ -44,7 +46,9 @@ WRAP_CALL(6, (UP_TO_4, TCGTemp *e, TCGTemp *f), r, a, b, c, d, e, f)
 WRAP_CALL(7, (UP_TO_4, TCGTemp *e, TCGTemp *f, TCGTemp *g), r, a, b, c, d, e, f, g)
 /* clang-format on */
 
-/* The emitters follow.  They are lists of calls, which gain nothing and take twice as long to
- * compile when optimised. */
+/*
+ * The emitters follow.  They are lists of calls, which gain nothing and take twice as
+ * long to compile when optimised.
+ */
 #pragma GCC optimize("O0")
 #endif

@@ -144,8 +144,8 @@ transfer_bits (const struct value *model, struct bits *result)
       return true;
 
     case OP_ADD:
-      /* A sum that can carry keeps all its bits as its own, so that its fields stay recognisable.
-       */
+      /* A sum that can carry keeps all its bits as its own, so that its fields stay
+         recognisable.  */
       if (~model->in[0]->range.zeros & ~model->in[1]->range.zeros)
         return false;
       /* fall through */

@@ -104,8 +104,8 @@ match_unsigned_limit (const struct value *condition, struct interval *found)
   return true;
 }
 
-/* Whether OUTSIDE is BOUND, or the next number out, for all X from FIRST to LAST.  Updates *BOUND.
- */
+/* Whether OUTSIDE is BOUND, or the next number out, for all X from FIRST to LAST.  Updates
+ *BOUND.  */
 static bool
 saturates (struct value *outside, struct value *x, int64_t first, int64_t last, unsigned bits,
            int64_t *bound)

@@ -196,8 +196,8 @@ struct value *new_effect (struct value model);
 extern unsigned fixed_parameters;
 /* Whether V is known at translation time.  */
 bool is_early (const struct value *v);
-/* All that ROOTS use, inputs first.  Until the next call, each one's SLOT is its place in the list.
- */
+/* All that ROOTS use, inputs first.  Until the next call, each one's SLOT is its place in the
+   list.  */
 value_list collect (value_list roots);
 unsigned *count_uses (value_list all);
 

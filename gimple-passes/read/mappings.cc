@@ -1,5 +1,5 @@
 /* The table that names the TCG global for each member of the CPU state.  Its fields are read by
- * name.  */
+   name.  */
 
 #include "gimple-passes/read/read.h"
 

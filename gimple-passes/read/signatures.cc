@@ -8,8 +8,8 @@ namespace h2t
 
 static const char twin_prefix[] = "ann_";
 
-/* What a dummy definition ann_NAME says of the bodiless NAME.  It may be dropped before it is read.
- */
+/* What a dummy definition ann_NAME says of the bodiless NAME.  It may be dropped before it is
+   read.  */
 static LIST (struct function *) twins;
 
 static unsigned
@@ -55,14 +55,13 @@ check_annotation (tree *node, tree, tree arguments, int, bool *)
 
   const char *text = annotation_text (arguments);
   const char *problem = parse_annotation (text, count_parameters (declaration), &twin.annotations);
-  const bool is_for_target = settings.output_source || settings.output_unit;
   /* In an ordinary compile, another tool may be meant.  */
-  if (problem && (is_for_target || problem != unknown_annotation))
+  if (problem && (is_for_target () || problem != unknown_annotation))
     warning_at (DECL_SOURCE_LOCATION (declaration), OPT_Wattributes, "annotation %qs ignored: %s",
                 text, problem);
 
   /* Nothing need call it, and such a compile's object is of no use.  */
-  if (twin.annotations.is_root && is_for_target)
+  if (twin.annotations.is_root && is_for_target ())
     TREE_USED (declaration) = DECL_PRESERVE_P (declaration) = true;
   twin.name = name_of (declaration);
   if (!problem && strncmp (twin.name, twin_prefix, strlen (twin_prefix)) == 0)

@@ -146,7 +146,7 @@ read_table (const struct symbol *table, const struct place *place, unsigned size
 }
 
 /* A standalone emitter cannot decline when two register numbers are equal, so it keeps C's order
- * around each.  */
+   around each.  */
 static bool
 keeps_order (struct area area)
 {

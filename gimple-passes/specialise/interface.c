@@ -39,7 +39,7 @@ parameter_value (unsigned number, struct type type, unsigned pos)
 }
 
 /* The caller's object for parameter NUMBER, or for the result.  These lie below every frame's
- * locals.  */
+   locals.  */
 static struct value *
 object_for (const struct parameter *parameter, unsigned number)
 {

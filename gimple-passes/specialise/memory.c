@@ -1,5 +1,5 @@
 /* Memory as copy-on-write pages, so that a branch costs little and a merge visits only what
- * differs.  */
+   differs.  */
 
 #include "gimple-passes/specialise/memory.h"
 

@@ -1,5 +1,5 @@
 /* Reduced, ordered decision diagrams.  The newest condition is at the top, so a branch costs one
- * node.  */
+   node.  */
 
 #include "gimple-passes/specialise/paths.h"
 

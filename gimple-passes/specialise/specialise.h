@@ -150,7 +150,7 @@ spend_statement (void)
 }
 
 /* Whether V could be known on entry, at translation time.  A standalone emitter cannot ask for more
- * constants.  */
+   constants.  */
 static inline bool
 needs_only_arguments (const struct value *v)
 {

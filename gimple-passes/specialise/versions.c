@@ -98,7 +98,7 @@ is_size_in_bytes (const struct value *v)
 }
 
 /* What V is computed from, as far back as few values remain, so that one assumption settles the
- * most.  */
+   most.  */
 static struct value *
 find_subject (struct value *v)
 {

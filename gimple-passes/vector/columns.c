@@ -63,7 +63,7 @@ column_value (const struct region *region, int64_t at, unsigned bytes)
 }
 
 /* A result with half the width of its sources is computed in two parts at their width, one for each
- * half of every word.  */
+   half of every word.  */
 static struct value *
 narrowing_store (const struct columns *columns, struct value **values)
 {

@@ -1,5 +1,5 @@
 /* What a plan would cost on a common host, to choose among plans.  The dispatcher makes its own
- * estimate.  */
+   estimate.  */
 
 #include "gimple-passes/vector/vector.h"
 

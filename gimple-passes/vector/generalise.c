@@ -157,8 +157,8 @@ gather_ops (const struct columns *columns, struct value **loads, unsigned size)
          + 1;
 }
 
-/* For vectors, neighbours in memory should share one load, so take the widest that fits a column.
- */
+/* For vectors, neighbours in memory should share one load, so take the widest that fits a
+   column.  */
 static struct value *
 general_load (struct search *search, struct value **values)
 {

@@ -320,7 +320,7 @@ saturated (struct value *v, bool is_signed)
                      : op2 (OP_SMAX, whole (v), splat (0));
 
   /* A number that is too large only at its top, and by little, fits once it is lowered by that
-   * much.  */
+     much.  */
   const struct range limits = range_of_bits (width, is_signed);
   const int64_t excess = v->range.high > limits.high ? v->range.high - limits.high : 0;
   if (width < 64 && excess > 0 && v->range.low >= limits.low + excess && (width > 16 || !adds))
@@ -423,7 +423,7 @@ is_consecutive (struct value *offset)
 }
 
 /* The offset that V is loaded from, if it is a load of BITS, a zero, or a translation-time choice
- * among such.  */
+   among such.  */
 static struct value *
 source_offset (struct value *v, unsigned bits, unsigned *ops)
 {
@@ -456,7 +456,7 @@ gathered (struct value *offset, unsigned loaded_bits, unsigned ops, unsigned wan
 }
 
 /* Each byte is picked from the 16 at OFFSET by a run-time index.  The runtime makes a tree of
- * selects.  */
+   selects.  */
 static struct value *
 permuted (struct value *v)
 {
@@ -629,7 +629,7 @@ vectorise_condition (struct value *condition, unsigned bits)
 }
 
 /* Halves each lane of V and moves the results together, to the low or the high half of each 64
- * bits.  */
+   bits.  */
 static struct value *
 squeezed (struct value *v, unsigned bits, bool is_high)
 {

@@ -13,11 +13,11 @@ struct columns
 };
 
 /* generalise.c: the one expression over the index that gives each of VALUES.  Refuses if it would
- * be large.  */
+   be large.  */
 struct value *generalise (const struct columns *columns, struct value **values);
 
 /* lanes.c: V on host vectors with lanes of BITS.  Refuses if V needs wider lanes, or an op that
- * vectors lack.  */
+   vectors lack.  */
 struct value *vectorise (struct value *v, unsigned bits);
 /* All ones in the lanes where CONDITION holds.  */
 struct value *vectorise_condition (struct value *condition, unsigned bits);
@@ -29,7 +29,7 @@ struct value *vectorise_narrowing (struct value *low_lanes, struct value *high_l
 unsigned cost_of (value_list roots, unsigned turns);
 
 /* sticky.c: moves each store of FLAT that sets a flag if any lane saturates into the loop over
- * INDEX, at the end of EFFECTS.  */
+   INDEX, at the end of EFFECTS.  */
 void add_sticky_stores (value_list *effects, value_list *flat, struct value *index);
 
 #endif

@@ -1,5 +1,5 @@
-/* Take the side files out of an object, compile the emitters with the runtime, and merge them in.
- */
+/* Take the side files out of an object, compile the emitters with the runtime, and merge them
+   in.  */
 
 #include "plugin/cc/wrapper.h"
 #include "plugin/outputs.h"
@@ -51,7 +51,7 @@ as_input (const char *path)
 }
 
 /* TCGContext's layout depends on QEMU's configuration, so the runtime needs this very compile's
- * flags.  */
+   flags.  */
 static struct words
 side_compile (const struct command *command, const char *source, const char *object)
 {
@@ -82,7 +82,7 @@ merge (const struct command *command, const char *object, const char *side, cons
 }
 
 /* Returns the object to keep.  Two objects may share their side files' names, so this compiles a
- * copy.  */
+   copy.  */
 static const char *
 merge_emitters (const struct job *job, const char *plain, const char **texts)
 {

@@ -105,8 +105,8 @@ by_product_prefix (const struct command *command, const char *stem)
   return concat (output, "-", NULL);
 }
 
-/* The options that give dependency, coverage and dump files the names that the whole command would.
- */
+/* The options that give dependency, coverage and dump files the names that the whole command
+   would.  */
 static struct words
 name_by_products (const struct command *command, const char *base, const char *prefix)
 {

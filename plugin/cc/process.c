@@ -1,5 +1,5 @@
 /* Running the real compiler, and cleaning up after it.  No shell is involved, so arguments stay
- * text.  */
+   text.  */
 
 #include "plugin/cc/wrapper.h"
 

@@ -93,7 +93,7 @@ int add_emitters (const struct job *job);
 int link_program (const struct command *command);
 
 /* search.c: the first TEXT in an object or an archive, or NULL.  *REST gets the bytes from there
- * on.  */
+   on.  */
 const char *find_in_object (const char *path, const char *text, size_t *rest);
 
 #endif

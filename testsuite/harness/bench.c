@@ -38,8 +38,10 @@ static void swap_operands(const Helper *helper, Call *call)
     }
 }
 
-/* Guest code mixes helpers with instructions that TCG does on host vectors, and so reads each
- * result whole. */
+/*
+ * Guest code mixes helpers with instructions that TCG does on host vectors, and so reads
+ * each result whole.
+ */
 static void gen_vector_use(intptr_t offset)
 {
     for (int i = 0; !options.unmixed && i < first_site.stored_count; i++) {
@@ -53,8 +55,10 @@ static void gen_vector_use(intptr_t offset)
     }
 }
 
-/* Each result is added to the first run-time argument.  Returns NULL if a site is not inlined as
- * asked. */
+/*
+ * Each result is added to the first run-time argument.  Returns NULL if a site is not
+ * inlined as asked.
+ */
 static const void *build_chain(const Helper *helper, Call call, bool may_inline, bool swaps)
 {
     const char *signature = helper->emitter->signature;

@@ -17,8 +17,10 @@ static bool sets_flags;
 /* 0, or one more than the number of a block flag to set. */
 enum { FLAG_BYTE = INSN_BYTES - 2 };
 
-/* The last byte says whether to set the low bit of the PC, which selects another instruction set on
- * some targets. */
+/*
+ * The last byte says whether to set the low bit of the PC, which selects another
+ * instruction set on some targets.
+ */
 static void translate(const void *generate_code)
 {
     static TranslationBlock tb;
@@ -131,8 +133,10 @@ void explore_front_end(void)
     h2t_settings.force = true;
     h2t_observer = note_site;
     seed_random("front end");
-    /* Some units are enabled on first use.  If most helpers are still unreached half-way, try
-     * setting a flag. */
+    /*
+     * Some units are enabled on first use.  If most helpers are still unreached half-way,
+     * try setting a flag.
+     */
     for (int i = 0; i < options.encodings; i++) {
         if (i == options.encodings / 2) {
             sets_flags = count_unreached() > g_hash_table_size(all_helpers) / 2;
@@ -153,8 +157,10 @@ void explore_front_end(void)
     close(nowhere);
 }
 
-/* Reads lines of NAME and a hexadecimal encoding; prints the ops and calls left after TCG's
- * optimiser. */
+/*
+ * Reads lines of NAME and a hexadecimal encoding; prints the ops and calls left after
+ * TCG's optimiser.
+ */
 int count_ops(void)
 {
     char name[128], hex[2 * INSN_BYTES + 1];

@@ -90,7 +90,9 @@ void gen_store(TCGTemp *from, void *to);
 /* calls.c */
 bool is_plain_global(int index);
 void choose_call(const Helper *helper, Call *call, unsigned attempt);
-/* The outcome for @call, with no code generated.  If it is inlined, notes the globals that it uses.
+/*
+ * The outcome for @call, with no code generated.  If it is inlined, notes the globals
+ * that it uses.
  */
 H2TOutcome probe_call(const Helper *helper, Call *call, GArray *globals);
 void vary_call(const Helper *helper, Call *call, const GArray *globals);

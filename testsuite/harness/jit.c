@@ -3,8 +3,10 @@
 #include "harness.h"
 #include "qemu-interfaces.h"
 
-/* A stray guest address on either side of the window must fault, not reach our own memory; no edge
- * value is just past this. */
+/*
+ * A stray guest address on either side of the window must fault, not reach our own
+ * memory; no edge value is just past this.
+ */
 #define GUARD_BYTES 0x135790000000ULL
 
 static sigjmp_buf on_signal;

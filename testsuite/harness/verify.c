@@ -1,5 +1,7 @@
-/* Compare each helper with its inline code: the result, the arguments, the whole CPU state and
- * guest memory. */
+/*
+ * Compare each helper with its inline code: the result, the arguments, the whole CPU
+ * state and guest memory.
+ */
 #include "qemu/osdep.h"
 #include "harness.h"
 #include "qemu-interfaces.h"
@@ -147,8 +149,10 @@ static bool run_trial(const Helper *helper, const void *called, const void *inli
     expected.went_cold = actual.went_cold;
     *exercised += !actual.went_cold && actual.ending == RETURNED;
 
-    /* Such a helper leaves dirty globals unsaved when it raises an exception; the branch to it
-     * saves them. */
+    /*
+     * Such a helper leaves dirty globals unsaved when it raises an exception; the branch
+     * to it saves them.
+     */
     if (expected.ending != RETURNED && actual.went_cold &&
         (helper->info->flags & TCG_CALL_NO_READ_GLOBALS)) {
         memcpy(actual.state, expected.state, sizeof(actual.state));

@@ -1,5 +1,5 @@
 /* Call sites that must be declined, or repaired: one check for each rule of doc/safety.md that
- * needs a special site. */
+   needs a special site.  */
 #include "qemu/osdep.h"
 #include "harness.h"
 

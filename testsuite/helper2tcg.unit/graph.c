@@ -1,5 +1,5 @@
 /* Checks ranges, bit tracking and folding against the plain evaluator.  Prints a line for each
- * part.  */
+   part.  */
 
 #include "gimple-passes/graph/bits.h"
 #include "gimple-passes/graph/facts.h"
@@ -101,7 +101,7 @@ random_model (enum op op)
 }
 
 /* Every set of 3-bit numbers that an interval or a choice of known bits describes, at some place in
- * the word.  */
+   the word.  */
 static struct range
 small_range (unsigned number, int64_t base, unsigned shift, int64_t *members, unsigned *count)
 {

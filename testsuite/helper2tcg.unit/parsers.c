@@ -1,5 +1,5 @@
 /* parsers ROUNDS: each parser on seeded text, both well formed and not.  The sanitizers judge the
- * second kind.  */
+   second kind.  */
 
 #include "gimple-passes/passes.h"
 #include "plugin/cc/wrapper.h"
@@ -31,7 +31,7 @@ pick (const char *choices)
 }
 
 /* On the heap and of its exact size, so that a read past its end shows.  No '@' comes by chance: it
- * names a file.  */
+   names a file.  */
 static char *
 jumble (const char *pieces)
 {
