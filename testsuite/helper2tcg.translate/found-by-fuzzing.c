@@ -1,4 +1,4 @@
-/* Each of these was once wrong.  */
+/* Each of these was once wrong, or once let an injected fault through.  */
 #include "state.h"
 
 /* QEMU 10.0 folds a bitsel of -1 wrongly, on a host with AVX-512 and on AArch64.  */
@@ -15,6 +15,13 @@ helper_borrow_alone (uint32_t a, uint64_t b)
 {
   int32_t difference;
   return __builtin_sub_overflow (a, b, &difference);
+}
+
+/* At translation time too, an unsigned shift brings in zeros.  */
+__attribute__ ((annotate ("immediate: 0, 1"))) uint64_t
+helper_early_shift (uint64_t a, uint32_t n)
+{
+  return ~a >> (n & 63);
 }
 
 /* { dg-final { run-on-jit } } */

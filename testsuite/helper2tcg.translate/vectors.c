@@ -153,6 +153,16 @@ helper_vec_sized (void *vd, void *vn, uint32_t desc)
 /* { dg-final { scan-ops vec_sized ld_vec mul_vec st_vec clear } } */
 /* { dg-final { scan-tcg vec_sized {case 64:.*i < size_0; i \+= step} } } */
 
+/* It reads only half as far as it writes, and the guard must still keep D from lying just above N.  */
+void
+helper_vec_sized_widen (uint16_t *d, uint8_t *n, uint32_t desc)
+{
+  for (intptr_t i = 0; i < ((desc & 255) * 8 + 8) / 2; i++)
+    d[i] = n[i];
+}
+/* { dg-final { scan-tcg vec_sized_widen {h2t_outside\(n - d, -\w+_0, } } } */
+/* { dg-final { scan-tcg-not vec_sized_widen {h2t_outside\(n - d, 0, } } } */
+
 /* Each half moves up in place, so D may be N.  */
 void
 helper_vec_halves_up (Vec *d, Vec *n)
