@@ -230,13 +230,23 @@ print_effect (struct printer *p, const struct value *v)
     }
 }
 
+static bool
+may_move_right_by_1 (const struct value *v)
+{
+  if (v->op == OP_SHR || v->op == OP_ROTL)
+    return !is_constant (v->in[1]) || v->in[1]->imm == (v->op == OP_SHR ? 1 : 31);
+  return v->op == OP_SEXTRACT && v->pos == 1;
+}
+
 static const char *
 inputs_text (struct printer *p, const struct value *v, unsigned count, enum kind kind)
 {
   const char *text = "";
 
   for (unsigned i = 0; i < count && v->in[i]; i++)
-    text = arena_printf ("%s, %s", text, input (p, v->in[i], kind));
+    text = i == 0 && kind == KIND_I32 && may_move_right_by_1 (v)
+               ? arena_printf (", h2t_hide_sign(%s)", input (p, v->in[i], kind))
+               : arena_printf ("%s, %s", text, input (p, v->in[i], kind));
   return text;
 }
 

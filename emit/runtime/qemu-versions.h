@@ -37,8 +37,12 @@ typedef enum H2TMode { H2T_UNKNOWN_MODE, H2T_USER_MODE, H2T_SYSTEM_MODE } H2TMod
 #endif
 #endif
 
-/* On a host with orc, the optimiser turns bitsel(mask, a, -1) into mask | ~a. */
-#define H2T_MISFOLDS_BITSEL (H2T_QEMU_VERSION < 1002)
+/*
+ * Two faults of TCG's optimiser, which 10.0.2 has and 11.1.4 has not.  On a host with orc,
+ * it turns bitsel(mask, a, -1) into mask | ~a.  After a 32-bit shift or rotation right by 1,
+ * it may take bit 31 for a copy of the sign.
+ */
+#define H2T_MISFOLDS (H2T_QEMU_VERSION < 1101 || QEMU_VERSION_MICRO < 4)
 
 #if H2T_QEMU_VERSION < 1001
 #define H2T_OP_ADD_PTR INDEX_op_add_i64

@@ -71,6 +71,21 @@ H2T_SHARED TCGLabel *h2t_cold_label(int percent)
     return h2t_site.cold;
 }
 
+/* The optimiser forgets repeated sign bits across these two moves. */
+H2T_SHARED TCGv_i32 h2t_hide_sign(TCGv_i32 value)
+{
+    if (!H2T_MISFOLDS || tcgv_i32_temp(value)->kind == TEMP_CONST) {
+        return value;
+    }
+
+    TCGv_i32 hidden = tcg_temp_new_i32();
+    TCGv_i64 wide = tcg_temp_ebb_new_i64();
+    tcg_gen_extu_i32_i64(wide, value);
+    tcg_gen_extrl_i64_i32(hidden, wide);
+    tcg_temp_free_i64(wide);
+    return hidden;
+}
+
 H2T_SHARED void h2t_gen_half_i128(TCGv_i64 half, TCGv_i128 whole, bool high)
 {
     TCGv_i64 other = tcg_temp_ebb_new_i64();

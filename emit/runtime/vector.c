@@ -34,8 +34,7 @@ H2T_SHARED int h2t_choose_vectors(int64_t bytes, int lane_ops)
             h2t_site.vector_work += bytes / 8 * lane_ops;
             h2t_site.mended_to = tcg_last_op();
             h2t_site.mending_temp =
-                H2T_MISFOLDS_BITSEL && tcg_op_supported(INDEX_op_orc_vec, type, 0) ? h2t_temp_vec()
-                                                                                   : NULL;
+                H2T_MISFOLDS && tcg_op_supported(INDEX_op_orc_vec, type, 0) ? h2t_temp_vec() : NULL;
             break;
         }
     }

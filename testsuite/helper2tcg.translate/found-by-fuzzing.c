@@ -9,6 +9,14 @@ helper_vec_or_ones (Vec *d, Vec *n, int32_t k)
     d->h[i] = (k ? -65536 : n->h[i]) >> 16;
 }
 
+/* It also drops the extension here, once it knows that the shifted value was a narrow one.  */
+int32_t
+helper_rotated_byte (int32_t a, uint32_t n)
+{
+  const uint32_t x = (int8_t) a;
+  return (int16_t) (x >> 1 | x << 31) + (x >> 1 | x << 31) + (int8_t) (x >> (n & 1));
+}
+
 /* The high half is a plain mask here, so no two-result op gives the low one.  */
 uint64_t
 helper_borrow_alone (uint32_t a, uint64_t b)
