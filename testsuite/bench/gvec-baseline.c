@@ -29,40 +29,36 @@ field (uint32_t to, uint32_t from, int n, int bits, bool is_signed)
 }
 
 static void
-dot_product (const H2TArg *args, int bits, bool is_first_signed, bool is_second_signed,
-             bool saturates)
-{
-  for (int n = 0; n < 32 / bits; n++)
-    {
-      const uint32_t a = field (SCRATCH (1), args[2].number, n, bits, is_first_signed);
-      const uint32_t b = field (SCRATCH (2), args[3].number, n, bits, is_second_signed);
-
-      STEP (mul, MO_32, n ? a : SCRATCH (0), a, b);
-      if (n)
-        {
-          (saturates ? tcg_gen_gvec_ssadd : tcg_gen_gvec_add) (
-              MO_32, n == 32 / bits - 1 ? (uint32_t)args[1].number : SCRATCH (0), SCRATCH (0), a,
-              SIZE, SIZE);
-        }
-    }
-}
-
-static void
 emit_V6_vdmpyhvsat (const H2TArg *args)
 {
-  dot_product (args, 16, true, true, true);
+  for (int n = 0; n < 2; n++)
+    {
+      const uint32_t a = field (SCRATCH (1), args[2].number, n, 16, true);
+      STEP (mul, MO_32, SCRATCH (n), a, field (SCRATCH (2), args[3].number, n, 16, true));
+    }
+  STEP (ssadd, MO_32, args[1].number, SCRATCH (0), SCRATCH (1));
 }
 
 static void
-emit_V6_vrmpybusv (const H2TArg *args)
+emit_V6_vmpyiewuh (const H2TArg *args)
 {
-  dot_product (args, 8, false, true, false);
+  STEP (mul, MO_32, args[1].number, args[2].number,
+        field (SCRATCH (0), args[3].number, 0, 16, false));
 }
 
 static void
-emit_V6_vrmpybv (const H2TArg *args)
+emit_V6_vsatwh (const H2TArg *args)
 {
-  dot_product (args, 8, true, true, false);
+  tcg_gen_gvec_dup_imm (MO_32, SCRATCH (2), SIZE, SIZE, (uint32_t)INT16_MIN);
+  tcg_gen_gvec_dup_imm (MO_32, SCRATCH (3), SIZE, SIZE, INT16_MAX);
+  for (int n = 0; n < 2; n++)
+    {
+      STEP (smax, MO_32, SCRATCH (n), args[2 + n].number, SCRATCH (2));
+      STEP (smin, MO_32, SCRATCH (n), SCRATCH (n), SCRATCH (3));
+    }
+  STEP (shli, MO_32, SCRATCH (0), SCRATCH (0), 16);
+  STEP (andi, MO_32, SCRATCH (1), SCRATCH (1), UINT16_MAX);
+  STEP (or, MO_32, args[1].number, SCRATCH (0), SCRATCH (1));
 }
 
 static void
@@ -83,7 +79,7 @@ emit_V6_vabsdiffh (const H2TArg *args)
 }
 
 #define EACH_BASELINE(X)                                                                           \
-  X (V6_vdmpyhvsat) X (V6_vrmpybusv) X (V6_vrmpybv) X (V6_vavguhrnd) X (V6_vabsdiffh)
+  X (V6_vdmpyhvsat) X (V6_vmpyiewuh) X (V6_vsatwh) X (V6_vavguhrnd) X (V6_vabsdiffh)
 #define DECLARE(NAME) extern void baseline_##NAME (void) asm("helper_" #NAME);
 #define ROW(NAME) { "gvec_" #NAME, "vppp", baseline_##NAME, emit_##NAME },
 
