@@ -47,17 +47,10 @@ emit_V6_vmpyiewuh (const H2TArg *args)
 }
 
 static void
-emit_V6_vsatwh (const H2TArg *args)
+emit_V6_vshufeh (const H2TArg *args)
 {
-  tcg_gen_gvec_dup_imm (MO_32, SCRATCH (2), SIZE, SIZE, (uint32_t)INT16_MIN);
-  tcg_gen_gvec_dup_imm (MO_32, SCRATCH (3), SIZE, SIZE, INT16_MAX);
-  for (int n = 0; n < 2; n++)
-    {
-      STEP (smax, MO_32, SCRATCH (n), args[2 + n].number, SCRATCH (2));
-      STEP (smin, MO_32, SCRATCH (n), SCRATCH (n), SCRATCH (3));
-    }
-  STEP (shli, MO_32, SCRATCH (0), SCRATCH (0), 16);
-  STEP (andi, MO_32, SCRATCH (1), SCRATCH (1), UINT16_MAX);
+  STEP (shli, MO_32, SCRATCH (0), args[2].number, 16);
+  STEP (andi, MO_32, SCRATCH (1), args[3].number, UINT16_MAX);
   STEP (or, MO_32, args[1].number, SCRATCH (0), SCRATCH (1));
 }
 
@@ -79,7 +72,7 @@ emit_V6_vabsdiffh (const H2TArg *args)
 }
 
 #define EACH_BASELINE(X)                                                                           \
-  X (V6_vdmpyhvsat) X (V6_vmpyiewuh) X (V6_vsatwh) X (V6_vavguhrnd) X (V6_vabsdiffh)
+  X (V6_vdmpyhvsat) X (V6_vmpyiewuh) X (V6_vshufeh) X (V6_vavguhrnd) X (V6_vabsdiffh)
 #define DECLARE(NAME) extern void baseline_##NAME (void) asm("helper_" #NAME);
 #define ROW(NAME) { "gvec_" #NAME, "vppp", baseline_##NAME, emit_##NAME },
 
