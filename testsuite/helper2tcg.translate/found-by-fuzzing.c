@@ -17,6 +17,13 @@ helper_rotated_byte (int32_t a, uint32_t n)
   return (int16_t) (x >> 1 | x << 31) + (x >> 1 | x << 31) + (int8_t) (x >> (n & 1));
 }
 
+int32_t
+helper_rotated_unsigned_byte (uint32_t a)
+{
+  const uint32_t x = a & 255, turned = x >> 1 | x << 31;
+  return (int16_t) turned ^ turned >> 8;
+}
+
 /* The high half is a plain mask here, so no two-result op gives the low one.  */
 uint64_t
 helper_borrow_alone (uint32_t a, uint64_t b)
