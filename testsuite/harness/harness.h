@@ -5,12 +5,10 @@
 #ifndef HARNESS_H
 #define HARNESS_H
 
-#include "cpu.h"
+#include "../emulator/emulator.h"
 #include "site.h"
 
-enum { MAX_SLOTS = 1 + H2T_MAX_ARGS, MAX_DIRTY = 4, MAX_SEEN = 24, INSN_BYTES = 16 };
-/* Whole pages, on every target. */
-enum { GUEST_DATA_START = 0x10000, GUEST_DATA_BYTES = 0x10000, GUEST_CODE_START = 0x40000 };
+enum { MAX_SLOTS = 1 + H2T_MAX_ARGS, MAX_DIRTY = 4, MAX_SEEN = 24 };
 
 typedef enum Passing {
     PASS_TEMP,
@@ -40,44 +38,30 @@ typedef struct Helper {
 
     /* What the target's front end passes. */
     Call seen[MAX_SEEN];
-    bool is_reached_at_reset, is_always_constant[MAX_SLOTS];
+    bool is_always_constant[MAX_SLOTS];
     uint8_t encoding[INSN_BYTES];
     unsigned seen_count, sites, accepted;
     H2TOutcome decline;
 } Helper;
 
 typedef struct Options {
-    gint64 seed;
     int shapes, trials, encodings;
     gboolean own_state, verbose, unmixed;
-    char *cpu, *host;
     const char *command;
 } Options;
 
 extern Options options;
-extern CPUState *the_cpu;
-extern GHashTable *all_helpers; /* by emitter */
-extern GPtrArray *helpers;      /* those that were asked for */
+extern GPtrArray *helpers; /* those that were asked for */
 
 /* main.c */
 Helper *helper_for(const H2TEmitter *emitter);
 /* Runs @work in a child process and returns its exit status, or -1 if it died. */
 int isolated(int (*work)(Helper *), Helper *helper);
 
-/* random.c */
-void seed_random(const char *name);
-uint64_t random_bits(void);
-unsigned random_below(unsigned limit);
-uint64_t random_number(void);
-void random_bytes(void *to, size_t size);
-
 /* jit.c */
-typedef enum Ending { RETURNED, RAISED, FAULTED, CRASHED } Ending;
 void start_jit(void);
 void begin_block(void);
 const void *end_block(void);
-/* @detail gets the exception, or the address of the fault. */
-Ending guarded(void (*work)(const void *), const void *data, uint64_t *detail);
 Ending run_block(const void *code, uint64_t *detail);
 void gen_stored_constant(const H2TStored *stored);
 void gen_call(const Helper *helper, TCGTemp *const *temps, bool may_inline);
@@ -109,9 +93,7 @@ int count_ops(void);
 int verify_all(void);
 int bench_all(void);
 
-/* A test may define these.  The first makes its own TCG globals in place of the target's. */
-void test_globals(void) __attribute__((weak));
-/* Returns whether it passed. */
+/* A test may define this.  It returns whether it passed. */
 bool test_scenario(void) __attribute__((weak));
 
 #endif

@@ -1,17 +1,7 @@
-/* Build and run blocks on QEMU's JIT, and survive what they do. */
+/* Build and run blocks on QEMU's JIT. */
 #include "qemu/osdep.h"
 #include "harness.h"
-#include "qemu-interfaces.h"
-
-/*
- * A stray guest address on either side of the window must fault, not reach our own
- * memory; no edge value is just past this.
- */
-#define GUARD_BYTES 0x135790000000ULL
-
-static sigjmp_buf on_signal;
-static volatile bool is_guarded;
-static void *volatile fault_address;
+#include "../emulator/qemu-interfaces.h"
 
 #define REAL_CALL(N) typeof(tcg_gen_call##N) __real_tcg_gen_call##N
 REAL_CALL(0);
@@ -23,60 +13,17 @@ REAL_CALL(5);
 REAL_CALL(6);
 REAL_CALL(7);
 
-static void handle_signal(int number, siginfo_t *info, void *context)
-{
-    if (!is_guarded) {
-        signal(number, SIG_DFL);
-        raise(number);
-        return;
-    }
-    fault_address = info->si_addr;
-    siglongjmp(on_signal, number);
-}
-
-/* QEMU's own would first remove our handler. */
-void __wrap_cpu_abort(void);
-void __wrap_cpu_abort(void)
-{
-    abort();
-}
-
-static void map_guest_memory(void)
-{
-    uint8_t *space =
-        mmap(NULL, 2 * GUARD_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-
-    if (space == MAP_FAILED ||
-        mprotect(space + GUARD_BYTES + GUEST_DATA_START, GUEST_DATA_BYTES,
-                 PROT_READ | PROT_WRITE) ||
-        mprotect(space + GUARD_BYTES + GUEST_CODE_START, GUEST_CODE_START,
-                 PROT_READ | PROT_WRITE)) {
-        perror("harness: guest memory");
-        exit(EXIT_FAILURE);
-    }
-    guest_base = (uintptr_t)(space + GUARD_BYTES);
-    mmap_lock();
-    make_executable(GUEST_CODE_START, 2 * GUEST_CODE_START - 1);
-}
-
 void start_jit(void)
 {
     static const int signals[] = {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGTRAP};
-    const struct sigaction action = {.sa_sigaction = handle_signal,
-                                     .sa_flags = SA_SIGINFO | SA_NODEFER};
 
-    map_guest_memory();
-    if (test_globals) {
-        tcg_ctx->nb_globals = tcg_ctx->nb_temps = (int)temp_idx(tcgv_ptr_temp(tcg_env)) + 1;
-        test_globals();
-    }
-    tcg_prologue_init();
-    prepare_context();
-    tcg_ctx->addr_type = TARGET_LONG_BITS == 32 ? TCG_TYPE_I32 : TCG_TYPE_I64;
+    mmap_lock();
     tcg_ctx->cpu = the_cpu;
     for (size_t i = 0; i < ARRAY_SIZE(signals); i++) {
-        sigaction(signals[i], &action, NULL);
+        guard_against(signals[i]);
     }
+    /* QEMU would keep the alarm for the guest. */
+    signal(SIGALRM, SIG_DFL);
 }
 
 static void gen_insn_start(void)
@@ -114,26 +61,6 @@ const void *end_block(void)
     }
     tcg_ctx->code_gen_ptr = (uint8_t *)tcg_ctx->code_gen_ptr + size;
     return tcg_ctx->gen_tb->tc.ptr;
-}
-
-Ending guarded(void (*work)(const void *), const void *data, uint64_t *detail)
-{
-    *detail = 0;
-    if (sigsetjmp(on_signal, 0)) {
-        is_guarded = false;
-        /* QEMU's accessors round an unaligned address down before they load. */
-        *detail = ((uintptr_t)fault_address - guest_base) & ~15ULL;
-        return *detail + GUARD_BYTES < 2 * GUARD_BYTES ? FAULTED : CRASHED;
-    }
-    if (sigsetjmp(the_cpu->jmp_env, 0)) {
-        is_guarded = false;
-        *detail = the_cpu->exception_index;
-        return RAISED;
-    }
-    is_guarded = true;
-    work(data);
-    is_guarded = false;
-    return RETURNED;
 }
 
 static void execute(const void *code)

@@ -1,17 +1,17 @@
 /*
  * Compare each helper with its inline code: the result, the arguments, the whole CPU
- * state and guest memory.
+ * object and guest memory.
  */
 #include "qemu/osdep.h"
 #include "harness.h"
-#include "qemu-interfaces.h"
+#include "../emulator/qemu-interfaces.h"
 
 typedef enum Verdict { NO_CALL_LEFT, CALL_ON_COLD_PATH, WRONG, NOT_EXERCISED, VERDICTS } Verdict;
 
 typedef struct Observed {
     uint64_t slots[MAX_SLOTS][2], dirty[MAX_DIRTY], bystander;
     uint64_t ending, detail, went_cold;
-    uint8_t state[sizeof(CPUArchState)], memory[GUEST_DATA_BYTES];
+    uint8_t cpu[sizeof(ArchCPU)], memory[GUEST_DATA_BYTES];
 } Observed;
 
 static Observed before, outputs, expected, actual;
@@ -75,22 +75,24 @@ static const void *build_block(const Helper *helper, const Call *call, bool may_
 
 static void observe(const void *code, Observed *observed)
 {
-    uint8_t *window = (uint8_t *)guest_base + GUEST_DATA_START;
+    uint8_t *window = host_address(GUEST_DATA_START);
 
-    memcpy(cpu_env(the_cpu), before.state, sizeof(before.state));
+    memcpy(the_cpu, before.cpu, sizeof(before.cpu));
     memcpy(window, before.memory, memory_bytes);
-    memset(&outputs, 0, offsetof(Observed, state));
+    memset(&outputs, 0, offsetof(Observed, cpu));
     outputs.ending = run_block(code, &outputs.detail);
-    memcpy(observed, &outputs, offsetof(Observed, state));
+    memcpy(observed, &outputs, offsetof(Observed, cpu));
     memcpy(observed->memory, window, memory_bytes);
-    memcpy(observed->state, cpu_env(the_cpu), sizeof(observed->state));
+    /* That holds the host's registers. */
+    memset(the_cpu->jmp_env, 0, sizeof(the_cpu->jmp_env));
+    memcpy(observed->cpu, the_cpu, sizeof(observed->cpu));
 }
 
 static void choose_inputs(const Helper *helper)
 {
     random_bytes(cpu_env(the_cpu), sizeof(CPUArchState));
     keep_booleans_valid(helper);
-    memcpy(before.state, cpu_env(the_cpu), sizeof(before.state));
+    memcpy(before.cpu, the_cpu, sizeof(before.cpu));
     random_bytes(before.memory, memory_bytes);
     before.bystander = random_bits();
     for (int i = 0; i < MAX_SLOTS; i++) {
@@ -110,7 +112,8 @@ static void report_difference(const Helper *helper, const Call *call)
         {"the dirty globals", offsetof(Observed, dirty)},
         {"the caller's temporary", offsetof(Observed, bystander)},
         {"how it ended", offsetof(Observed, ending)},
-        {"the CPU state", offsetof(Observed, state)},
+        {"CPUState", offsetof(Observed, cpu)},
+        {"the CPU state", offsetof(Observed, cpu) + offsetof(ArchCPU, env)},
         {"guest memory", offsetof(Observed, memory)},
     };
     g_autofree char *shape = describe_call(helper, call);
@@ -150,12 +153,12 @@ static bool run_trial(const Helper *helper, const void *called, const void *inli
     *exercised += !actual.went_cold && actual.ending == RETURNED;
 
     /*
-     * Such a helper leaves dirty globals unsaved when it raises an exception; the branch
-     * to it saves them.
+     * Such a helper leaves dirty globals unsaved when it raises an exception; beside inline
+     * code, they are saved.
      */
     if (expected.ending != RETURNED && actual.went_cold &&
         (helper->info->flags & TCG_CALL_NO_READ_GLOBALS)) {
-        memcpy(actual.state, expected.state, sizeof(actual.state));
+        memcpy(actual.cpu, expected.cpu, sizeof(actual.cpu));
     }
     return memcmp(&expected, &actual, offsetof(Observed, memory) + memory_bytes) == 0;
 }
@@ -235,5 +238,8 @@ int verify_all(void)
     printf("%s: %u helpers: %u right (%u with no call left), %u wrong, %u not exercised\n",
            TARGET_NAME, helpers->len, counts[NO_CALL_LEFT] + counts[CALL_ON_COLD_PATH],
            counts[NO_CALL_LEFT], counts[WRONG], counts[NOT_EXERCISED]);
-    return counts[WRONG] != 0;
+    if (counts[NOT_EXERCISED] == helpers->len) {
+        printf("%s: no helper was exercised, so nothing was checked\n", TARGET_NAME);
+    }
+    return counts[WRONG] || counts[NOT_EXERCISED] == helpers->len;
 }

@@ -1,11 +1,12 @@
-/* What the harness needs of QEMU's translator, whose interfaces differ by version. */
-#ifndef HARNESS_QEMU_INTERFACES_H
-#define HARNESS_QEMU_INTERFACES_H
+/* What the test programs need of QEMU's translator, whose interfaces differ by version. */
+#ifndef TEST_QEMU_INTERFACES_H
+#define TEST_QEMU_INTERFACES_H
+
+#include "qemu-versions.h"
 
 #include "accel/tcg/cpu-ops.h"
 #include "exec/page-protection.h"
 #include "exec/translation-block.h"
-#include "tcg/startup.h"
 #include "user/guest-base.h"
 #include "user/page-protection.h"
 
@@ -28,9 +29,9 @@ static inline vaddr read_block_state(CPUState *cpu, TranslationBlock *tb)
     return pc;
 }
 
-static inline void make_executable(vaddr start, vaddr last)
+static inline void replace_page_flags(vaddr start, vaddr last, int flags)
 {
-    page_set_flags(start, last, PAGE_VALID | PAGE_READ | PAGE_EXEC);
+    page_set_flags(start, last, flags | PAGE_RESET);
 }
 #else
 #include "exec/mmap-lock.h"
@@ -51,10 +52,28 @@ static inline vaddr read_block_state(CPUState *cpu, TranslationBlock *tb)
     return state.pc;
 }
 
-static inline void make_executable(vaddr start, vaddr last)
+static inline void replace_page_flags(vaddr start, vaddr last, int flags)
 {
-    page_set_flags(start, last, PAGE_VALID | PAGE_READ | PAGE_EXEC, 0);
+    page_set_flags(start, last, flags, PAGE_VALID);
 }
 #endif
+
+#if __has_include("accel/tcg/cpu-loop.h")
+#include "accel/tcg/cpu-loop.h"
+#endif
+
+/*
+ * A stray guest address on either side of the guest's pages must fault, not reach our own
+ * memory; no edge value is just past this.
+ */
+#define GUARD_BYTES 0x135790000000ULL
+
+/* This also drops the code that was translated from those pages. */
+static inline void set_page_flags(vaddr start, size_t size, int flags)
+{
+    mmap_lock();
+    replace_page_flags(start, start + size - 1, flags | PAGE_VALID);
+    mmap_unlock();
+}
 
 #endif

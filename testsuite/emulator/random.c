@@ -1,6 +1,6 @@
 /* Seeded values, rich in the edges where arithmetic goes wrong. */
 #include "qemu/osdep.h"
-#include "harness.h"
+#include "emulator.h"
 
 enum { POOL_BYTES = 1 << 18 };
 typedef enum Flavour {
@@ -71,14 +71,14 @@ static void fill_pools(void)
     }
 }
 
-/* Each helper has its own sequence, so that one can be repeated alone. */
+/* Each name has its own sequence, so that one can be repeated alone. */
 void seed_random(const char *name)
 {
     if (!generator) {
-        generator = g_rand_new_with_seed(options.seed);
+        generator = g_rand_new_with_seed(emulator_options.seed);
         fill_pools();
     }
-    g_rand_set_seed(generator, options.seed ^ g_str_hash(name));
+    g_rand_set_seed(generator, emulator_options.seed ^ g_str_hash(name));
 }
 
 void random_bytes(void *to, size_t size)

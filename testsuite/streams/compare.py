@@ -1,0 +1,107 @@
+#!/usr/bin/env python3
+"""Runs random streams of guest instructions on stock QEMU and on ours, and shrinks each difference."""
+
+import argparse
+import random
+import shlex
+import sys
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+from catalogue import Catalogue, Stream
+from emulators import Emulator
+
+BATCH_SIZE = 5000
+MAX_SHRUNK = 5  # of each verdict; later ones are only counted
+
+# Where stock QEMU disagrees with itself, the result with one instruction a block is taken as right.
+WRONG, STOCK_WRONG, BOTH_WRONG = "WRONG", "stock is wrong", "both are wrong"
+
+
+class Comparison:
+    def __init__(self, options: argparse.Namespace, preamble: str) -> None:
+        self.target = options.target
+        self.ours = Emulator(shlex.split(options.ours), preamble, {"HELPER2TCG": options.words})
+        self.stock = Emulator(shlex.split(options.stock), preamble)
+        # With one instruction a block, nothing that TCG believes can pass from one to the next.
+        self.stepped = Emulator(self.stock.command, preamble, {"QEMU_ONE_INSN_PER_TB": "1"})
+
+    def unrepeatable(self, streams: list[Stream]) -> set[Stream]:
+        """Those that read a clock or a random number, or that end stock QEMU."""
+        runs = zip(streams, self.stock.run(streams), self.stock.run(streams))
+        return {stream for stream, one, other in runs if one != other or one.startswith("crash")}
+
+    def verdicts(self, streams: list[Stream]) -> dict[Stream, str]:
+        """For the streams that differ."""
+        results = zip(streams, self.ours.run(streams), self.stock.run(streams))
+        differing = {stream: (ours, stock) for stream, ours, stock in results if ours != stock}
+        again = zip(differing.items(), self.stock.run(list(differing)), self.stepped.run(list(differing)))
+        return {
+            stream: WRONG if stock == stepped else STOCK_WRONG if ours == stepped else BOTH_WRONG
+            for (stream, (ours, stock)), stock_again, stepped in again
+            if stock == stock_again
+        }
+
+    def shrink(self, stream: Stream, verdict: str) -> Stream:
+        while True:
+            codes = stream.codes
+            shorter = [
+                replace(stream, codes=codes[:first] + codes[first + count :])
+                for count in (16, 8, 4, 2, 1)
+                for first in range(len(codes) - count + 1)
+                if count < len(codes)
+            ]
+            smaller = next((each for each, its in self.verdicts(shorter).items() if its == verdict), None)
+            if not smaller:
+                return stream
+            stream = smaller
+
+    def describe(self, stream: Stream) -> str:
+        lines = [f"{code:<16} {self.stock.disassemble(self.target, stream.mode, code)}" for code in stream.codes]
+        stock, ours = (side.run([stream], "--detail")[0].replace("result ", "").split() for side in (self.stock, self.ours))
+        for name, own, other in ("stock", stock, ours), ("ours", ours, stock):
+            words = own if own[0] == "crash" else list((Counter(own[1:]) - Counter(other)).keys())
+            lines.append(f"{name + ':':<6} {' '.join(words[:8]) or 'leaves those as they were'}")
+        lines.append(stream.line().strip())
+        return "".join(f"    {line}\n" for line in lines)
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--target", required=True)
+    parser.add_argument("--ours", required=True, help="the command of the stream tester that inlines")
+    parser.add_argument("--stock", required=True, help="the command of the one that does not")
+    parser.add_argument("--words", required=True, help="the value of HELPER2TCG")
+    parser.add_argument("--catalogue", required=True, type=Path)
+    parser.add_argument("--blocks", required=True, type=int)
+    parser.add_argument("--seed", required=True, type=int)
+    return parser.parse_args()
+
+
+def main() -> int:
+    options = parse_options()
+    catalogue = Catalogue(options.catalogue.read_text())
+    comparison = Comparison(options, catalogue.preamble)
+    catalogue.finish(comparison.unrepeatable(catalogue.calls()))
+    if not catalogue.modes:
+        sys.exit(f"{options.target}: no instruction reaches an emitter, so nothing was checked")
+
+    rng = random.Random(options.seed)
+    counts: Counter[str] = Counter()
+    for done in range(0, options.blocks, BATCH_SIZE):
+        streams = [catalogue.make_stream(rng) for _ in range(min(BATCH_SIZE, options.blocks - done))]
+        if done == 0 and comparison.ours.count_inlined(streams[:200]) == 0:
+            sys.exit(f"{options.target}: no call was inlined, so nothing was checked")
+        for stream, verdict in comparison.verdicts(streams).items():
+            counts[verdict] += 1
+            if counts[verdict] <= MAX_SHRUNK:
+                print(f"{options.target}: {verdict}:\n{comparison.describe(comparison.shrink(stream, verdict))}", end="", flush=True)
+        if sys.stderr.isatty():
+            print(f"{done + len(streams)} of {options.blocks} blocks", end="\r", file=sys.stderr)
+    print(f"{options.target}: {options.blocks} blocks, {counts[WRONG]} wrong, {counts[STOCK_WRONG]} where stock is wrong, {counts[BOTH_WRONG]} where both are")
+    return counts[WRONG] != 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
