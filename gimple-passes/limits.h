@@ -12,7 +12,7 @@ enum
   MAX_CALL_DEPTH = 32,
   MAX_UNDECIDED_TURNS = 64,
   MAX_BLOCK_BYTES = 4096,
-  MAX_WRITTEN_BYTES = 8192,
+  MAX_WRITTEN_BYTES = 32768, /* and so the bound of a loop's index, which counts stored bytes */
   MAX_TABLE_BYTES = 65536,
   MAX_AREAS = 192,
   MAX_STATE_CHOICES = 16,

@@ -75,6 +75,16 @@ copies_sign (const struct value *v, const struct fact *fact)
          && v->bits[0] == bits_of (fact->value).at[63];
 }
 
+/* C tests a whole word and then uses its low byte, say.  */
+static bool
+is_low_part (const struct value *v, const struct fact *fact)
+{
+  struct range whole;
+
+  return is_cut_from (v, fact->value, &whole) && fact->range.low >= whole.low
+         && fact->range.high <= whole.high;
+}
+
 static struct range
 refine (const struct fact *facts, const struct value *v, unsigned depth)
 {
@@ -90,6 +100,11 @@ refine (const struct fact *facts, const struct value *v, unsigned depth)
       {
         const int64_t sign = fact->range.low >= 0 ? 0 : v->op == OP_SEXTRACT ? -1 : 1;
         return range_between (sign, sign);
+      }
+    else if (is_low_part (v, fact))
+      {
+        const struct range both = intersect (range, fact->range);
+        range = both.low <= both.high ? both : range;
       }
   if (depth == 0 || !has (v->op, OP_PURE))
     return range;

@@ -177,11 +177,17 @@ field (struct range a, unsigned pos, unsigned len, bool is_signed)
 
   if (range_fits (moved, len, is_signed))
     return moved;
+
+  /* An interval that the cut does not split stays one.  */
+  const int64_t low
+      = is_signed ? sign_extend (moved.low, len) : (int64_t)(moved.low & low_mask (len)),
+      high = is_signed ? sign_extend (moved.high, len) : (int64_t)(moved.high & low_mask (len));
+  const struct range cut = low <= high && range_span (moved) <= low_mask (len)
+                               ? range_between (low, high)
+                               : range_of_bits (len, is_signed);
   if (is_signed)
-    return with_bits (range_of_bits (len, true), sign_extend (moved.zeros, len),
-                      sign_extend (moved.ones, len));
-  return with_bits (range_of_bits (len, false), moved.zeros & low_mask (len),
-                    moved.ones & low_mask (len));
+    return with_bits (cut, sign_extend (moved.zeros, len), sign_extend (moved.ones, len));
+  return with_bits (cut, moved.zeros & low_mask (len), moved.ones & low_mask (len));
 }
 
 static __int128

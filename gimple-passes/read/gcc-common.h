@@ -10,6 +10,7 @@
 #include <basic-block.h>
 #include <context.h>
 #include <diagnostic.h>
+#include <file-prefix-map.h>
 #include <function.h>
 #include <stringpool.h>
 #include <tree-pass.h>

@@ -130,7 +130,7 @@ read_declaration (tree declaration)
   copy->name = DECL_NAME (declaration) ? name_of (declaration) : "";
   copy->link_name = TREE_PUBLIC (declaration) ? link_name_of (declaration) : copy->name;
   copy->location = DECL_SOURCE_LOCATION (declaration);
-  copy->file = DECL_SOURCE_FILE (declaration);
+  copy->file = arena_printf ("%s", remap_debug_filename (DECL_SOURCE_FILE (declaration)));
   copy->line = DECL_SOURCE_LINE (declaration);
   copy->is_public = TREE_PUBLIC (declaration);
   copy->is_weak = DECL_WEAK (declaration) && !DECL_COMDAT (declaration);

@@ -387,12 +387,5 @@ check_bound (struct state *state, struct value *index, int64_t length)
   if (is_early (index) && !index->epoch && paths_either (state->paths, run.cold_paths) == all_paths)
     PUSH (run.body->bounds, (struct bound){ index, length });
 
-  struct value *outside = with_constant (OP_GEU, index, length);
-  go_cold (paths_both (state->paths, paths_where (outside)), outside, true, REASON_RUN_TIME_INDEX,
-           NULL);
-  state->paths = paths_within (state->paths, paths_except (all_paths, run.cold_paths));
-  if (run.cold_paths == all_paths)
-    state->paths = no_path;
-  state->facts
-      = assume_range (state->facts, index, intersect (range, range_between (0, length - 1)));
+  go_cold_unless_below (state, index, length, REASON_RUN_TIME_INDEX);
 }

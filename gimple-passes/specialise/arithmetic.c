@@ -4,6 +4,11 @@
 
 #include <stdlib.h>
 
+enum
+{
+  NESTED_SELECTS = 3
+};
+
 struct value *
 convert (struct value *v, struct type from, struct type to)
 {
@@ -51,6 +56,30 @@ rotate_left (struct value *a, struct value *count, unsigned bits)
                   bits, bits, false);
 }
 
+/* A count is often clamped by a select, whose arms are in range only under its condition.  */
+static bool
+is_below (const struct fact *facts, const struct value *v, int64_t limit, unsigned selects)
+{
+  const struct range range = range_given (facts, v);
+
+  if (range.low >= 0 && range.high < limit)
+    return true;
+  return v->op == OP_SELECT && selects
+         && is_below (assume_condition (facts, v->in[0], true), v->in[1], limit, selects - 1)
+         && is_below (assume_condition (facts, v->in[0], false), v->in[2], limit, selects - 1);
+}
+
+/* C leaves a count that is out of range undefined.  What the helper then gives depends on the
+   instructions that GCC chose, so only the helper can tell.  */
+void
+check_shift_count (struct state *state, struct value *count, struct type shifted)
+{
+  struct value *low = count->op == OP_PAIR ? count->in[0] : count;
+
+  if (!run.helper->is_standalone && !is_below (state->facts, low, shifted.bits, NESTED_SELECTS))
+    go_cold_unless_below (state, low, shifted.bits, REASON_SHIFT_COUNT);
+}
+
 /* The result, right in the low bits that its type has.  */
 static struct value *
 compute_unwrapped (enum code code, struct type type, struct value *a, struct value *b)
@@ -59,7 +88,7 @@ compute_unwrapped (enum code code, struct type type, struct value *a, struct val
   const enum op less = is_signed ? OP_LT : OP_LTU;
   const unsigned bits = type.bits;
 
-  /* A count out of range does what the host's own shift would.  */
+  /* The op also runs where C branched around it, and in an emitter with no call to make.  */
   if ((code == CODE_SHL || code == CODE_SHR) && bits <= 32)
     b = with_constant (OP_AND, b, 31);
 

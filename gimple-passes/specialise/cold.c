@@ -41,6 +41,19 @@ end_paths (struct state *state)
   state->paths = no_path;
 }
 
+void
+go_cold_unless_below (struct state *state, struct value *v, int64_t limit, enum reason reason)
+{
+  const struct range range = range_given (state->facts, v);
+  struct value *outside = with_constant (OP_GEU, v, limit);
+
+  go_cold (paths_both (state->paths, paths_where (outside)), outside, true, reason, NULL);
+  state->paths = paths_within (state->paths, paths_except (all_paths, run.cold_paths));
+  if (run.cold_paths == all_paths)
+    state->paths = no_path;
+  state->facts = assume_range (state->facts, v, intersect (range, range_between (0, limit - 1)));
+}
+
 static struct value *
 read_argument_early (const struct value *old, const struct value *model, void *data)
 {

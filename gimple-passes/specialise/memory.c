@@ -9,7 +9,7 @@ enum
 {
   PAGE_SHIFT = 4,
   PAGE_BYTES = 1 << PAGE_SHIFT,
-  MAX_PAGES = 4 * MAX_WRITTEN_BYTES / PAGE_BYTES
+  MAX_PAGES = MAX_WRITTEN_BYTES / PAGE_BYTES
 };
 
 /* Byte I is byte BYTE[I] of VALUE[I], or unwritten.  */

@@ -99,6 +99,7 @@ void add_fallthrough (value_list *effects);
 
 /* arithmetic.c */
 struct value *convert (struct value *v, struct type from, struct type to);
+void check_shift_count (struct state *state, struct value *count, struct type shifted);
 struct value *compute (const struct statement *statement, struct value **inputs);
 struct value *merge_values (struct value *condition, struct value *if_true, struct value *if_false);
 /* wide.c */
@@ -125,6 +126,8 @@ void add_overlap_guards (value_list *effects);
 /* cold.c */
 void go_cold (struct path *paths, const struct value *last_test, bool leaves_by_exception,
               enum reason reason, const char *detail);
+/* Those of STATE's paths on which V is negative, or at least LIMIT, go cold.  */
+void go_cold_unless_below (struct state *state, struct value *v, int64_t limit, enum reason reason);
 /* STATE's paths cannot be inlined.  */
 void give_up (struct state *state, enum reason reason, const char *detail);
 /* They do not return.  */

@@ -205,6 +205,14 @@ overshoots (const struct version *choice)
   return stored == 8;
 }
 
+/* Whether the helper was never meant to get the value for which it was refused.  */
+static bool
+is_invalid_argument (enum reason reason)
+{
+  return reason == REASON_NEVER_RETURNS || reason == REASON_OUT_OF_BOUNDS
+         || reason == REASON_SHIFT_COUNT;
+}
+
 struct search
 {
   const struct helper *helper;
@@ -256,7 +264,7 @@ specialise_version (struct search *search, struct version *version, unsigned nes
       version->subject->assumed = NULL;
       /* If a loop's body is refused, the counts that skip the loop are no translation.  */
       if (is_count && !choice->body && !choice->choices.count && cause.reason != REASON_TOO_LARGE
-          && cause.reason != REASON_NEVER_RETURNS && cause.reason != REASON_OUT_OF_BOUNDS)
+          && !is_invalid_argument (cause.reason))
         return false;
       if (search->runs > 2 * MAX_VERSIONS
           || (version->choices.count == 0 && is_size_in_bytes (version->subject)))

@@ -150,6 +150,12 @@ execute (struct state *state, const struct statement *statement, struct value **
     case CODE_BOUND:
       check_bound (state, in[0], in[1]->imm);
       return NULL;
+    case CODE_SHL:
+    case CODE_SHR:
+    case CODE_ROTL:
+    case CODE_ROTR:
+      check_shift_count (state, in[1], statement->operands[0].type);
+      return compute (statement, in);
     case CODE_CALL:
       return call (state, statement, in);
     case CODE_UNSUPPORTED:

@@ -17,7 +17,7 @@ uint32_t helper_rotate (uint32_t x) { return x * 32 + (x >> 27); }
 /* { dg-final { scan-ops rotate rotli_i32 } } */
 
 uint32_t helper_rotate_by (uint32_t x, uint32_t n) { uint32_t up = x << (n & 31); return up | x >> (-n & 31); }
-/* { dg-final { scan-ops rotate_by extract_i32 rotl_i32 mov_i32 } } */
+/* { dg-final { scan-ops rotate_by extract_i32 rotl_i32 } } */
 
 uint64_t
 helper_swap_by_loop (uint64_t x)
