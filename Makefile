@@ -3,8 +3,9 @@
 ifeq ($(origin CC),default)
 CC := gcc
 endif
+cxx_of = $(foreach word,$(1),$(if $(findstring /,$(word)),$(dir $(word)))$(subst gcc,g++,$(notdir $(word))))
 ifeq ($(origin CXX),default)
-CXX := $(foreach word,$(CC),$(if $(findstring /,$(word)),$(dir $(word)))$(subst gcc,g++,$(notdir $(word))))
+CXX := $(call cxx_of,$(CC))
 endif
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= $(CFLAGS)
@@ -16,7 +17,7 @@ GCC ?= $(CC)
 GCC_INCLUDE := $(shell $(GCC) -print-file-name=plugin 2> /dev/null)/include
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wundef -Wvla -Wwrite-strings -Wpointer-arith $(WERROR)
 COMMON_FLAGS := -iquote . -isystem $(GCC_INCLUDE) -fPIC -fvisibility=hidden $(WARNINGS)
-C_FLAGS := -std=gnu11 -D_GNU_SOURCE -DHAVE_DECL_BASENAME=1 -DH2T_GCC='"$(GCC)"' $(COMMON_FLAGS) -Wmissing-prototypes -Wstrict-prototypes
+C_FLAGS := -std=gnu11 -D_GNU_SOURCE -DHAVE_DECL_BASENAME=1 -DH2T_GCC='"$(GCC)"' -DH2T_GXX='"$(call cxx_of,$(GCC))"' $(COMMON_FLAGS) -Wmissing-prototypes -Wstrict-prototypes
 CXX_FLAGS := -std=gnu++14 -fno-rtti -fno-exceptions $(COMMON_FLAGS)
 
 PLUGIN_SOURCES := $(wildcard plugin/*.c plugin/*.cc gimple-passes/*.c gimple-passes/*/*.c gimple-passes/*/*.cc emit/*.c)
@@ -25,8 +26,8 @@ RUNTIME := $(patsubst emit/%,$(BUILD)/%,$(wildcard emit/runtime/*.[ch])) $(BUILD
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(1))
 
 .DELETE_ON_ERROR:
-.PHONY: all install install-gcc uninstall uninstall-gcc dist setup demo check check-qemu verify report bench fuzz sanitize faults lint clean
-all: $(BUILD)/helper2tcg.so $(BUILD)/helper2tcg-cc $(RUNTIME)
+.PHONY: all install install-gcc uninstall uninstall-gcc dist setup demo check check-qemu verify streams report bench fuzz sanitize faults lint clean
+all: $(BUILD)/helper2tcg.so $(BUILD)/helper2tcg-cc $(BUILD)/helper2tcg-c++ $(RUNTIME)
 
 # The plugin takes libiberty from cc1, which exports it.
 $(BUILD)/helper2tcg.so: $(call objects,$(PLUGIN_SOURCES))
@@ -34,6 +35,9 @@ $(BUILD)/helper2tcg.so: $(call objects,$(PLUGIN_SOURCES))
 
 $(BUILD)/helper2tcg-cc: $(call objects,$(WRAPPER_SOURCES))
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -liberty
+
+$(BUILD)/helper2tcg-c++: | $(BUILD)/helper2tcg-cc
+	ln -sf helper2tcg-cc $@
 
 $(BUILD)/whole-runtime.c: emit/join-runtime.awk $(wildcard emit/runtime/*.[ch])
 	@mkdir -p $(@D)
@@ -74,9 +78,12 @@ install: all
 	install -D -m 644 -t "$(DESTDIR)$(prefix)/share/doc/helper2tcg" doc/*.md doc/*.svg
 	mkdir -p "$(DESTDIR)$(prefix)/bin"
 	ln -sf ../lib/helper2tcg/helper2tcg-cc "$(DESTDIR)$(prefix)/bin"
+	ln -sf ../lib/helper2tcg/helper2tcg-cc "$(DESTDIR)$(prefix)/bin/helper2tcg-c++"
+	ln -sf helper2tcg-cc.1 "$(DESTDIR)$(prefix)/share/man/man1/helper2tcg-c++.1"
 
 uninstall:
-	for name in bin/helper2tcg-cc lib/helper2tcg include/helper2tcg share/man/man1/helper2tcg-cc.1 share/doc/helper2tcg; do \
+	for name in bin/helper2tcg-cc bin/helper2tcg-c++ lib/helper2tcg include/helper2tcg \
+	    share/man/man1/helper2tcg-cc.1 share/man/man1/helper2tcg-c++.1 share/doc/helper2tcg; do \
 	  rm -rf "$(DESTDIR)$(prefix)/$$name"; \
 	done
 
@@ -99,7 +106,7 @@ setup:
 	@scripts/setup
 
 # The compiler itself may arrive with setup, so these build in a second make.
-demo check check-qemu verify report bench fuzz sanitize faults lint: $(filter setup,$(MAKECMDGOALS))
+demo check check-qemu verify streams report bench fuzz sanitize faults lint: $(filter setup,$(MAKECMDGOALS))
 	@$(MAKE) --no-print-directory -s -j$$(nproc) all
 	@$(command.$@)
 
@@ -107,6 +114,7 @@ command.demo = scripts/demo
 command.check = scripts/check $(TESTS)
 command.check-qemu = scripts/check-qemu $(PARTS)
 command.verify = scripts/verify $(OUR_QEMU) $(TARGETS)
+command.streams = scripts/streams $(OUR_QEMU) $(TARGETS)
 command.report = scripts/report $${TSV:+--tsv} $${SITES:+--sites} $${LOG:+--log "$$LOG"} $(OUR_QEMU)
 command.bench = scripts/bench $(PARTS)
 command.fuzz = scripts/fuzz $(PARTS)

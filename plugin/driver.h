@@ -33,6 +33,7 @@ void translate_unit (struct unit *unit, const struct outputs *outputs);
 /* object.cc */
 const char *object_name (void);
 /* In a section that a link leaves out.  */
+void hide_switches (const char *path, const char *name);
 void add_to_object (const char *bytes, size_t size);
 
 /* plugin.cc */

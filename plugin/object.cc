@@ -1,4 +1,4 @@
-/* The object that this compile makes: its name, and a section of our own in it.  */
+/* The object that this compile makes: its name, and what shows of us in it.  */
 
 #include "gimple-passes/read/read.h"
 
@@ -55,6 +55,23 @@ object_name ()
   if (object && (stops_early || !is_plain_file (object)))
     return object;
   return concat (aux_base_name, stops_early ? "" : suffix_among_sources (), ".o", nullptr);
+}
+
+/* With -g, GCC records its command line, which would show where the plugin is installed.  */
+void
+hide_switches (const char *path, const char *name)
+{
+  const char *own_argument = arena_printf ("%s-", name);
+
+  for (unsigned i = 0; i < save_decoded_options_count; i++)
+    {
+      cl_decoded_option *option = &save_decoded_options[i];
+      if ((option->opt_index == OPT_fplugin_
+           && (strcmp (option->arg, path) == 0 || strcmp (option->arg, name) == 0))
+          || (option->opt_index == OPT_fplugin_arg_
+              && strncmp (option->arg, own_argument, strlen (own_argument)) == 0))
+        option->opt_index = OPT_SPECIAL_ignore;
+    }
 }
 
 void

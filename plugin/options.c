@@ -124,6 +124,7 @@ static const struct option
   { "dump", "=PASS,...", read_passes, &dumped_passes, "print each helper after these passes, on stderr" },
   { "output", "=OBJECT", read_text, &settings.output_object, "name the side files after this object" },
   { "embed", "", read_flag, &settings.embeds, "put the side files in the object, as the wrapper does" },
+  { "fingerprint", "=TEXT", read_text, NULL, "no effect; the wrapper tells compiler caches of a new plugin by it" },
   { "output-source", "=FILE", read_text, &settings.output_source, "write emitters for a target to call" },
   { "output-header", "=FILE", read_text, &settings.output_header, "their prototypes and gen_helper_* wrappers" },
   { "output-helpers", "=FILE", read_text, &settings.output_helpers, "the list of support helpers, which is empty" },

@@ -192,7 +192,8 @@ describe_location (source_location_id location)
         location & ~FOREIGN_LOCATION); /* NOLINT(performance-no-int-to-ptr) */
 
   const expanded_location where = expand_location ((location_t)location);
-  char *place = arena_printf ("%s:%d", where.file ? where.file : main_input_filename, where.line);
+  char *place = arena_printf (
+      "%s:%d", remap_debug_filename (where.file ? where.file : main_input_filename), where.line);
   for (char *c = place; *c; c++)
     *c = ISCNTRL (*c) ? '?' : *c;
   return place;
@@ -238,7 +239,7 @@ finish_unit (void *, void *data)
 
   if (!(files->paths[OUTPUT_SOURCE] || settings.embeds) || flag_syntax_only || seen_error ())
     return;
-  unit.file = main_input_filename;
+  unit.file = remap_debug_filename (main_input_filename);
   g->get_dumps ()->dump_start (reporter->static_pass_number, nullptr);
   translate_unit (&unit, files);
   g->get_dumps ()->dump_finish (reporter->static_pass_number);
@@ -293,6 +294,7 @@ plugin_init (plugin_name_args *plugin, plugin_gcc_version *running)
       error_at (UNKNOWN_LOCATION, "%<-fplugin-arg-%s-%s%>: %s", name, plugin->argv[i].key, problem);
   if (const char *problem = complete_options ())
     report_error (problem);
+  hide_switches (plugin->full_name, name);
   register_callback (name, PLUGIN_INFO, nullptr, &info);
 
   /* An LTO link loads the plugin again, with no source to see.  */

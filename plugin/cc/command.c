@@ -104,13 +104,11 @@ note_option (struct command *command, const char *option, const char *value)
 }
 
 struct command
-parse_command (int argc, char **argv)
+parse_command (struct words compiler, int argc, char **argv)
 {
-  const char *compiler = getenv ("HELPER2TCG_CC"), *language = "none";
-  struct command command = { .original = argv + 1, .mode = MODE_LINK };
+  const char *language = "none";
+  struct command command = { .compiler = compiler, .original = argv + 1, .mode = MODE_LINK };
 
-  add_words (&command.compiler,
-             buildargv (compiler && compiler[strspn (compiler, " \t")] ? compiler : H2T_GCC));
   expandargv (&argc, &argv);
   add_words (&command.arguments, argv + 1);
   command.roles = XCNEWVEC (enum word_role, command.arguments.count + 1);

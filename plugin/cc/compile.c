@@ -3,19 +3,38 @@
 #include "plugin/cc/wrapper.h"
 #include "plugin/outputs.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 #include <libiberty.h>
+#include <md5.h>
+
+/* Some compiler caches go by the plugin's name alone, so the command also names its contents.  */
+static const char *
+fingerprint_option (const char *plugin)
+{
+  FILE *from = fopen (plugin, "rb");
+  uint64_t digest[2] = { 0 };
+
+  if (from)
+    {
+      md5_stream (from, digest);
+      fclose (from);
+    }
+  return xasprintf ("-fplugin-arg-helper2tcg-fingerprint=%016" PRIx64, digest[0]);
+}
 
 /* The plugin comes first, because it must be named before its options.  */
 static struct words
 compile_command (const struct job *job, bool with_plugin)
 {
   const struct command *command = job->command;
+  const char *plugin = beside_wrapper ("helper2tcg.so");
   struct words words = command_with (command, 0);
 
   if (with_plugin)
-    add_word (&words, concat ("-fplugin=", beside_wrapper ("helper2tcg.so"), NULL));
+    ADD_WORDS (&words, concat ("-fplugin=", plugin, NULL), fingerprint_option (plugin));
   if (with_plugin && is_plain_file (job->object))
     add_word (&words, "-fplugin-arg-helper2tcg-embed");
   add_words (&words, command_with (command, 1 << ROLE_FLAG | 1 << ROLE_SIDE_EFFECT).items
@@ -54,10 +73,13 @@ compile_one (const struct job *job)
         return fail ("%s", problem);
     }
 
-  const int result = run (compile_command (job, true));
-  return result == 0                                                   ? add_emitters (job)
-         : result != STATUS_NOT_FOUND && compiles_without_plugin (job) ? 0
-                                                                       : result;
+  const struct words words = compile_command (job, true);
+  const int result = run (words);
+  if (result != 0 && (result == STATUS_NOT_FOUND || !compiles_without_plugin (job)))
+    return result;
+
+  const int listed = add_dependencies (words, job->object);
+  return listed == 0 && result == 0 ? add_emitters (job) : listed;
 }
 
 /* An object that lacks its emitters must not look finished to Make.  */

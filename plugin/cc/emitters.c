@@ -60,6 +60,9 @@ side_compile (const struct command *command, const char *source, const char *obj
   ADD_WORDS (&words, "-c", "-Og", "-g0", "-w", "-fwrapv", "-fno-lto", "-fdiagnostics-color=never");
   ADD_WORDS (&words, "-iquote", beside_wrapper ("runtime"), "-include",
              beside_wrapper ("runtime/wrap.c"));
+  /* Neither where we are installed nor the name of a scratch file may show in the program.  */
+  ADD_WORDS (&words, concat ("-ffile-prefix-map=", beside_wrapper ("runtime"), "=helper2tcg", NULL),
+             concat ("-ffile-prefix-map=", as_input (source), "=emitters.c", NULL));
   ADD_WORDS (&words, "-o", object, "-x", "c", as_input (source));
   return words;
 }

@@ -9,7 +9,7 @@
 #include <libiberty.h>
 
 static const char wrap_option[]
-    = "-Wl,--undefined=h2t_marker"
+    = "-Wl,--undefined=h2t_marker,--wrap=translator_loop,--wrap=tcg_gen_code"
       ",--wrap=tcg_gen_call0,--wrap=tcg_gen_call1,--wrap=tcg_gen_call2,--wrap=tcg_gen_call3"
       ",--wrap=tcg_gen_call4,--wrap=tcg_gen_call5,--wrap=tcg_gen_call6,--wrap=tcg_gen_call7";
 
@@ -169,6 +169,6 @@ link_program (const struct command *command)
         add_word (&rest, word);
     }
 
-  const struct command linking = parse_command ((int)rest.count, rest.items);
+  const struct command linking = parse_command (command->compiler, (int)rest.count, rest.items);
   return result ? result : link_objects (&linking);
 }

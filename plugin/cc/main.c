@@ -14,10 +14,11 @@ main (int argc, char **argv)
 {
   xmalloc_set_program_name ("helper2tcg-cc");
 
-  const struct command command = parse_command (argc, argv);
-  if (strcmp (lbasename (command.compiler.items[0]), "helper2tcg-cc") == 0)
-    return fail ("HELPER2TCG_CC must name the real compiler, not the wrapper");
+  const bool is_nested = is_run_by_wrapper ();
+  const struct command command = parse_command (find_compiler (argv[0]), argc, argv);
   clean_up_at_end ();
+  if (is_nested)
+    return run_original (&command, (struct words){ 0 });
   if (command.mode == MODE_COMPILE)
     return compile (&command);
   if (command.mode == MODE_LINK)

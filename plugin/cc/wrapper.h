@@ -1,4 +1,4 @@
-/* helper2tcg-cc, a stand-in for gcc.  */
+/* helper2tcg-cc, a stand-in for gcc.  Under a name that ends in ++, it stands in for g++.  */
 
 #ifndef H2T_WRAPPER_H
 #define H2T_WRAPPER_H
@@ -32,7 +32,7 @@ enum word_role
 
 struct command
 {
-  struct words compiler;  /* gcc, or HELPER2TCG_CC */
+  struct words compiler;  /* the real one, with any launcher before it */
   struct words arguments; /* with each @file expanded */
   enum word_role *roles;  /* of each argument */
   const char **languages; /* the -x in force at each input */
@@ -64,9 +64,15 @@ void add_words (struct words *words, char *const *more);
 #define ADD_WORDS(WORDS, ...)                                                                      \
   add_words (WORDS, (char *const *)(const char *const[]){ __VA_ARGS__, NULL })
 bool starts_with (const char *word, const char *prefix);
-struct command parse_command (int argc, char **argv);
+struct command parse_command (struct words compiler, int argc, char **argv);
 /* The compiler, and the arguments whose role is in the set ROLES.  */
 struct words command_with (const struct command *command, unsigned roles);
+
+/* compiler.c */
+/* Whether a wrapper has already dealt with this command, and something that it ran has run us.  */
+bool is_run_by_wrapper (void);
+/* The command that we stand in for when called by NAME.  Exits if that is only ourselves.  */
+struct words find_compiler (const char *name);
 
 /* process.c.  Each function that returns an int gives an exit status.  */
 int run (struct words words);
@@ -85,6 +91,9 @@ void hold_interrupts (bool hold);
 /* compile.c */
 int compile (const struct command *command);
 int compile_one (const struct job *job);
+
+/* dependencies.c: adds our own files to the dependency file that WORDS wrote, if they wrote one. */
+int add_dependencies (struct words words, const char *object);
 
 /* emitters.c: takes the side files out of JOB's object, and merges the compiled emitters in.  */
 int add_emitters (const struct job *job);

@@ -106,8 +106,9 @@ response_files_hold (void)
   writeargv (given.items + 1, to);
   fclose (to);
 
-  const struct command direct = parse_command ((int)given.count, given.items),
-                       read = parse_command (2, from_file);
+  const struct words compiler = { 0 };
+  const struct command direct = parse_command (compiler, (int)given.count, given.items),
+                       read = parse_command (compiler, 2, from_file);
   bool is_same = direct.arguments.count == read.arguments.count && direct.mode == read.mode;
   for (size_t i = 0; is_same && i < read.arguments.count; i++)
     is_same = strcmp (direct.arguments.items[i], read.arguments.items[i]) == 0
@@ -118,7 +119,7 @@ response_files_hold (void)
   to = fopen ("words", "w");
   fputs (jumble (pieces), to);
   fclose (to);
-  parse_command (2, from_file);
+  parse_command (compiler, 2, from_file);
   return is_same;
 }
 
