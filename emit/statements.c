@@ -230,23 +230,13 @@ print_effect (struct printer *p, const struct value *v)
     }
 }
 
-static bool
-may_move_right_by_1 (const struct value *v)
-{
-  if (v->kind == KIND_I32 && (v->op == OP_SHR || v->op == OP_ROTL))
-    return !is_constant (v->in[1]) || v->in[1]->imm == (v->op == OP_SHR ? 1 : 31);
-  return v->kind == KIND_I32 && v->op == OP_SEXTRACT && v->pos == 1;
-}
-
 static const char *
 inputs_text (struct printer *p, const struct value *v, unsigned count, enum kind kind)
 {
   const char *text = "";
 
   for (unsigned i = 0; i < count && v->in[i]; i++)
-    text = i == 0 && v->op != OP_ROTL && may_move_right_by_1 (v)
-               ? arena_printf (", h2t_hide_sign(%s)", input (p, v->in[i], kind))
-               : arena_printf ("%s, %s", text, input (p, v->in[i], kind));
+    text = arena_printf ("%s, %s", text, input (p, v->in[i], kind));
   return text;
 }
 
@@ -327,10 +317,6 @@ print_scalar_op (struct printer *p, const struct value *v, const char *target)
           immediate (p, v->in[1], v->kind));
   else
     line (p, "tcg_gen_%s_%s(%s%s%s);", stem, type, condition_text (v), target, inputs);
-
-  /* Known zeros mislead the optimiser about a rotation too, and hiding keeps those.  */
-  if (v->op == OP_ROTL && may_move_right_by_1 (v))
-    line (p, "tcg_gen_mov_i32(%s, h2t_hide_sign(%s));", target, target);
 }
 
 static void

@@ -42,12 +42,17 @@ H2T_SHARED TCGv_ptr h2t_frame(void)
     return temp_tcgv_ptr(temp);
 }
 
-/* The register allocator stops short of the frame's end. */
+/* For the rest of this block, the register allocator stops short of the frame's end. */
 H2T_SHARED intptr_t h2t_frame_scratch(void)
 {
     tcg_ctx->frame_end = ROUND_DOWN(
         tcg_ctx->frame_start + (intptr_t)TCG_STATIC_FRAME_SIZE - H2T_MAX_VECTOR_BYTES, 16);
     return tcg_ctx->frame_end;
+}
+
+H2T_SHARED void h2t_release_frame_scratch(void)
+{
+    tcg_ctx->frame_end = tcg_ctx->frame_start + (intptr_t)TCG_STATIC_FRAME_SIZE;
 }
 
 static int spill_bytes(const H2TSite *site)

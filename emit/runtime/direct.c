@@ -3,7 +3,7 @@
  * linker wrapping.
  */
 #include "qemu/osdep.h"
-#include "site.h"
+#include "block.h"
 
 static void call_helper(TCGHelperInfo *info, int count, TCGTemp *const *t)
 {
@@ -29,11 +29,12 @@ static void call_helper(TCGHelperInfo *info, int count, TCGTemp *const *t)
 /* The call may come back to the dispatcher through --wrap, which starts another site. */
 static void dispatch_or_call(TCGHelperInfo *info, int count, TCGTemp *const *temps)
 {
+    h2t_watch_blocks();
     if (!h2t_dispatch(count)) {
-        TCGLabel *after_cold = h2t_site.after_cold;
+        const H2TSite site = h2t_site;
 
         call_helper(info, count, temps);
-        h2t_site.after_cold = after_cold;
+        h2t_site = site;
         h2t_end_site();
     }
 }
@@ -86,8 +87,10 @@ H2T_SHARED void h2t_open_site(const char *name)
 {
     static const TCGHelperInfo no_promises;
 
+    h2t_watch_blocks();
     h2t_start_site(NULL, &no_promises, NULL);
     h2t_site.standalone = name;
+    h2t_note_inlining(&h2t_site);
 }
 
 H2T_SHARED void h2t_forget_stores(void)

@@ -1,6 +1,6 @@
 /* Decide what becomes of a call site that has an emitter. */
 #include "qemu/osdep.h"
-#include "site.h"
+#include "block.h"
 
 H2T_SHARED H2TUnit *h2t_units;
 H2T_SHARED void (*h2t_observer)(const H2TSite *site);
@@ -26,6 +26,11 @@ H2T_SHARED void h2t_register(H2TUnit *unit)
     if (!h2t_units) {
         h2t_read_settings();
         h2t_observer = h2t_settings.log ? log_site : NULL;
+#ifndef H2T_IS_CALLED_BY_TARGET
+        if (h2t_settings.log && !h2t_is_wrapped()) {
+            fputs(H2T_NOT_WRAPPED "\n", stderr);
+        }
+#endif
     }
     unit->next = h2t_units;
     h2t_units = unit;
@@ -54,11 +59,14 @@ H2T_SHARED const H2TEmitter *h2t_find_emitter(void *helper)
 
 static H2TOutcome check_site(H2TSite *site, int count)
 {
-    if (h2t_settings.off && site->emitter->helper) {
+    if (h2t_settings.off && h2t_has_call(site)) {
         return H2T_OFF;
     }
-    if (!h2t_is_selected(site->emitter->name) && site->emitter->helper) {
+    if (!h2t_is_selected(site->emitter->name) && h2t_has_call(site)) {
         return H2T_FILTERED;
+    }
+    if (!h2t_block_has_room() && h2t_has_call(site)) {
+        return H2T_PLUGIN;
     }
     if (tcg_ctx->emit_before_op) {
         return H2T_INSERTED;
@@ -79,8 +87,10 @@ static H2TOutcome judge_ops(const H2TSite *site, bool is_wanted)
     return h2t_charge_budget(site) ? H2T_INLINED : H2T_BUDGET;
 }
 
-static void run_emitter(H2TSite *site)
+static void run_emitter(void *data)
 {
+    H2TSite *site = data;
+
     site->emitter->emit(site->args);
 }
 
@@ -133,6 +143,8 @@ H2T_SHARED bool h2t_dispatch(int count)
         site->after_cold = gen_new_label();
         tcg_gen_br(site->after_cold);
         gen_set_label(site->cold);
+    } else {
+        h2t_note_inlining(site);
     }
     return !site->cold;
 }
@@ -141,5 +153,6 @@ H2T_SHARED void h2t_end_site(void)
 {
     if (h2t_site.after_cold) {
         gen_set_label(h2t_site.after_cold);
+        h2t_note_inlining(&h2t_site);
     }
 }

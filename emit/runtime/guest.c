@@ -1,6 +1,6 @@
 /* Guest accesses, with the same MemOp that the C accessor would use. */
 #include "qemu/osdep.h"
-#include "site.h"
+#include "block.h"
 
 H2T_SHARED H2TMode h2t_known_mode(void);
 
@@ -50,6 +50,10 @@ static TCGTemp *guest_address(TCGTemp *address)
     if (mode() == H2T_UNKNOWN_MODE ||
         (address->type == TCG_TYPE_I64 && tcg_ctx->addr_type != TCG_TYPE_I64)) {
         h2t_decline(H2T_GUEST_ACCESS);
+    }
+    /* A plugin is told of an op's sign and byte order, which need not be the accessor's. */
+    if (h2t_is_instrumented() && h2t_has_call(&h2t_site)) {
+        h2t_decline(H2T_PLUGIN);
     }
     if (h2t_site.outcome != H2T_INLINED) {
         return NULL;

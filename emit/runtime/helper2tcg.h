@@ -132,8 +132,6 @@ TCGLabel *h2t_new_label(void);
  * exception.
  */
 TCGLabel *h2t_cold_label(int percent);
-/* Around a 32-bit op that may move a value right by 1; see H2T_MISFOLDS. */
-TCGv_i32 h2t_hide_sign(TCGv_i32 value);
 void h2t_gen_half_i128(TCGv_i64 half, TCGv_i128 whole, bool high);
 
 /* The CPU state at an offset from env: a global, part of one, or memory. */

@@ -4,6 +4,16 @@
 
 enum { PERMUTE_BITS = 4, ROTATION_BITS = 3 };
 
+H2T_SHARED void h2t_gen_blend(TCGv_vec r, TCGv_vec mask, TCGv_vec if_set, TCGv_vec if_clear)
+{
+    /* On x86 without AVX-512, cmpsel is two instructions where bitsel is three. */
+    if (tcg_op_supported(INDEX_op_bitsel_vec, h2t_site.vector_type, 0)) {
+        tcg_gen_bitsel_vec(MO_8, r, mask, if_set, if_clear);
+    } else {
+        tcg_gen_cmpsel_vec(TCG_COND_EQ, MO_8, r, mask, h2t_constant_vec(MO_8, 0), if_clear, if_set);
+    }
+}
+
 /* Picks among the words' rotations by the tests from @bit down, and last between the two words. */
 static void gen_choice(TCGv_vec r, const TCGv_vec *words, const TCGv_vec *tests, int bit)
 {
@@ -73,7 +83,6 @@ H2T_SHARED void h2t_gen_st_if_any(TCGv_vec lanes, intptr_t offset, MemOp size, i
              updated = tcg_temp_ebb_new_i64();
     const int stored_count = h2t_site.stored_count;
 
-    h2t_mend_bitsels();
     gen_any_bit(any, lanes);
     /* This load is meant to see what the vector before stored. */
     h2t_site.stored_count = 0;

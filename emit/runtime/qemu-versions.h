@@ -3,6 +3,8 @@
 #define H2T_QEMU_VERSIONS_H
 
 #define H2T_QEMU_VERSION (QEMU_VERSION_MAJOR * 100 + QEMU_VERSION_MINOR)
+#define H2T_RELEASE(MAJOR, MINOR, MICRO) (((MAJOR)*100 + (MINOR)) * 100 + (MICRO))
+#define H2T_QEMU_RELEASE H2T_RELEASE(QEMU_VERSION_MAJOR, QEMU_VERSION_MINOR, QEMU_VERSION_MICRO)
 
 #if H2T_QEMU_VERSION < 1000 || H2T_QEMU_VERSION > 1101
 #define H2T_UNSUPPORTED "helper2tcg supports QEMU 10.0 to 11.1"
@@ -37,25 +39,31 @@ typedef enum H2TMode { H2T_UNKNOWN_MODE, H2T_USER_MODE, H2T_SYSTEM_MODE } H2TMod
 #endif
 #endif
 
-/*
- * Two faults of TCG's optimiser, which 10.0.2 has and 11.1.4 has not.  On a host with orc,
- * it turns bitsel(mask, a, -1) into mask | ~a.  After a 32-bit shift or rotation right by 1,
- * it may take bit 31 for a copy of the sign.
- */
-#define H2T_MISFOLDS (H2T_QEMU_VERSION < 1101 || QEMU_VERSION_MICRO < 4)
-
+/* From 10.1 on, one opcode serves both widths. */
 #if H2T_QEMU_VERSION < 1001
 #define H2T_OP_ADD_PTR INDEX_op_add_i64
 #define H2T_OP_MOV_PTR INDEX_op_mov_i64
 #define H2T_OP_LD_I64 INDEX_op_ld_i64
 #define H2T_OP_ST_I32 INDEX_op_st_i32
 #define H2T_OP_ST_I64 INDEX_op_st_i64
+#define H2T_OP_SHR_I32 INDEX_op_shr_i32
+#define H2T_OP_ROTL_I32 INDEX_op_rotl_i32
+#define H2T_OP_ROTR_I32 INDEX_op_rotr_i32
+#define H2T_OP_DEPOSIT_I32 INDEX_op_deposit_i32
+#define H2T_OP_MULS2_I32 INDEX_op_muls2_i32
+#define H2T_OPF_CARRY_OUT 0
 #else
 #define H2T_OP_ADD_PTR INDEX_op_add
 #define H2T_OP_MOV_PTR INDEX_op_mov
 #define H2T_OP_LD_I64 INDEX_op_ld
 #define H2T_OP_ST_I32 INDEX_op_st
 #define H2T_OP_ST_I64 INDEX_op_st
+#define H2T_OP_SHR_I32 INDEX_op_shr
+#define H2T_OP_ROTL_I32 INDEX_op_rotl
+#define H2T_OP_ROTR_I32 INDEX_op_rotr
+#define H2T_OP_DEPOSIT_I32 INDEX_op_deposit
+#define H2T_OP_MULS2_I32 INDEX_op_muls2
+#define H2T_OPF_CARRY_OUT TCG_OPF_CARRY_OUT
 #endif
 
 #endif

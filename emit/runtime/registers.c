@@ -36,6 +36,17 @@ static bool is_aligned_vector(intptr_t offset)
     return offset % MIN(h2t_site.vector_bytes, 16) == 0;
 }
 
+/*
+ * Past a call or a guest access, a vector would have to be spilled.  It does not outlive a label
+ * at all, and a plugin's conditional callback will put one where plugin_cb stands.
+ */
+static bool keeps_vectors(const TCGOp *op)
+{
+    return op->opc != INDEX_op_call && op->opc != INDEX_op_plugin_cb &&
+           op->opc != INDEX_op_plugin_mem_cb &&
+           !(tcg_op_defs[op->opc].flags & (TCG_OPF_BB_END | TCG_OPF_CALL_CLOBBER));
+}
+
 /* The vector that the globals at @offset were last loaded from, if it is still at hand. */
 static TCGv_vec vector_behind(intptr_t offset)
 {
@@ -52,10 +63,7 @@ static TCGv_vec vector_behind(intptr_t offset)
 
     const unsigned all = missing;
     const TCGOp *op = tcg_last_op();
-    /* Past a call or a guest access, the vector would have to be spilled. */
-    for (int n = 0; op && n < MAX_OPS_BACK && op->opc != INDEX_op_call &&
-                    !(tcg_op_defs[op->opc].flags & (TCG_OPF_BB_END | TCG_OPF_CALL_CLOBBER));
-         n++, op = QTAILQ_PREV(op, link)) {
+    for (int n = 0; op && n < MAX_OPS_BACK && keeps_vectors(op); n++, op = QTAILQ_PREV(op, link)) {
         const bool is_scratch = (op->opc == INDEX_op_st_vec || op->opc == H2T_OP_LD_I64) &&
                                 arg_temp(op->args[1]) == tcgv_ptr_temp(h2t_frame());
 
@@ -166,7 +174,6 @@ static void gen_to_globals(TCGv_vec from, intptr_t offset)
 
 H2T_SHARED void h2t_gen_st_vec(TCGv_vec from, intptr_t offset)
 {
-    h2t_mend_bitsels();
     if (h2t_touches_global(offset, h2t_site.vector_bytes)) {
         gen_to_globals(from, offset);
         return;

@@ -1,8 +1,9 @@
 /* The whole runtime. */
 
 /* NOLINTBEGIN(bugprone-suspicious-include) */
+#include "adopted.c"
 #include "arguments.c"
-#include "bitsel.c"
+#include "block.c"
 #include "budget.c"
 #include "cost.c"
 #include "direct.c"
@@ -11,7 +12,10 @@
 #include "globals.c"
 #include "guest.c"
 #include "horizontal.c"
+#include "liveness.c"
+#include "mend.c"
 #include "registers.c"
+#include "remaining-calls.c"
 #include "settings.c"
 #include "shuffle.c"
 #include "site.c"

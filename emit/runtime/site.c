@@ -4,7 +4,7 @@
  * so the simplest exact test is to emit them.
  */
 #include "qemu/osdep.h"
-#include "site.h"
+#include "block.h"
 
 H2T_SHARED __thread H2TSite h2t_site;
 
@@ -17,6 +17,7 @@ H2T_SHARED void h2t_start_site(const H2TEmitter *emitter, const TCGHelperInfo *i
     site->emitter = emitter;
     site->info = info;
     site->temps = temps;
+    site->earlier_op_count = tcg_ctx->nb_ops;
 }
 
 H2T_SHARED void h2t_decline(H2TOutcome why)
@@ -34,7 +35,7 @@ H2T_SHARED void h2t_decline(H2TOutcome why)
 static TCGTemp *own_temp(TCGTemp *temp)
 {
     if (h2t_site.own_count == H2T_MAX_TEMPS) {
-        siglongjmp(tcg_ctx->jmp_trans, 1);
+        siglongjmp(tcg_ctx->jmp_trans, H2T_RETRY_WITH_HALF);
     }
     h2t_site.own[h2t_site.own_count++] = temp;
     return temp;
@@ -71,21 +72,6 @@ H2T_SHARED TCGLabel *h2t_cold_label(int percent)
     return h2t_site.cold;
 }
 
-/* The optimiser forgets repeated sign bits across these two moves. */
-H2T_SHARED TCGv_i32 h2t_hide_sign(TCGv_i32 value)
-{
-    if (!H2T_MISFOLDS || tcgv_i32_temp(value)->kind == TEMP_CONST) {
-        return value;
-    }
-
-    TCGv_i32 hidden = tcg_temp_new_i32();
-    TCGv_i64 wide = tcg_temp_ebb_new_i64();
-    tcg_gen_extu_i32_i64(wide, value);
-    tcg_gen_extrl_i64_i32(hidden, wide);
-    tcg_temp_free_i64(wide);
-    return hidden;
-}
-
 H2T_SHARED void h2t_gen_half_i128(TCGv_i64 half, TCGv_i128 whole, bool high)
 {
     TCGv_i64 other = tcg_temp_ebb_new_i64();
@@ -98,25 +84,20 @@ H2T_SHARED void h2t_gen_half_i128(TCGv_i64 half, TCGv_i128 whole, bool high)
  * TCG jumps out when it has no more temporaries, and QEMU aborts if that is in a block's
  * first instruction.
  */
-H2T_SHARED void h2t_emit_site(H2TSite *site, void (*emit)(H2TSite *))
+H2T_SHARED void h2t_emit_site(H2TSite *site, void (*emit)(void *site))
 {
     const TCGOpcode *const listed = tcg_swap_vecop_list(NULL);
-    sigjmp_buf outer;
 
     memset(&site->last_op, 0, offsetof(H2TSite, own) - offsetof(H2TSite, last_op));
     site->outcome = H2T_INLINED;
     site->last_op = tcg_last_op();
     site->first_temp = tcg_ctx->nb_temps;
-    memcpy(outer, tcg_ctx->jmp_trans, sizeof(outer));
     site->is_emitting = true;
-    if (sigsetjmp(tcg_ctx->jmp_trans, 0) == 0) {
-        emit(site);
-    } else {
+    if (h2t_catch_jump(emit, site)) {
         tcg_ctx->nb_temps = MIN(tcg_ctx->nb_temps, TCG_MAX_TEMPS);
         h2t_decline(H2T_BUDGET);
     }
     site->is_emitting = false;
-    memcpy(tcg_ctx->jmp_trans, outer, sizeof(outer));
     tcg_swap_vecop_list(listed);
 }
 

@@ -36,6 +36,7 @@ typedef struct H2TSite {
     H2TArg args[1 + H2T_MAX_ARGS];
     H2TOutcome outcome;
     H2TEstimate estimate;
+    int earlier_op_count; /* as QEMU counts them, to end a block */
     bool is_emitting;
     bool is_demanded;       /* the front end called the emitter itself */
     void *context;          /* and gave it this */
@@ -56,9 +57,7 @@ typedef struct H2TSite {
 
     TCGType vector_type;
     int vector_bytes, vector_length; /* of a host vector, and of the operands */
-    TCGOp *mended_to;
-    TCGv_vec mending_temp;
-    int64_t vector_work; /* the C helper's ops for what is done on vectors */
+    int64_t vector_work;             /* the C helper's ops for what is done on vectors */
 
     /* These come last: only their counts are reset. */
     TCGTemp *own[H2T_MAX_TEMPS];
@@ -102,7 +101,7 @@ void h2t_gen_repeat(TCGv_vec to, intptr_t offset, int size);
 
 /* site.c */
 void h2t_start_site(const H2TEmitter *emitter, const TCGHelperInfo *info, TCGTemp *const *temps);
-void h2t_emit_site(H2TSite *site, void (*emit)(H2TSite *));
+void h2t_emit_site(H2TSite *site, void (*emit)(void *site));
 void h2t_free_temps(H2TSite *site);
 void h2t_undo_site(H2TSite *site);
 void h2t_keep_temps_across_labels(void);
@@ -132,13 +131,11 @@ void h2t_reset_budget(void);
 TCGv_ptr h2t_frame(void);
 /* The offset in the block's spill frame of one host vector's room. */
 intptr_t h2t_frame_scratch(void);
+void h2t_release_frame_scratch(void);
 bool h2t_charge_budget(const H2TSite *site);
 
-/* bitsel.c */
-/* Each byte of @mask is 0 or all ones. */
+/* horizontal.c: each byte of @mask is 0 or all ones. */
 void h2t_gen_blend(TCGv_vec r, TCGv_vec mask, TCGv_vec if_set, TCGv_vec if_clear);
-/* Before a vector is stored: replaces the ops that this QEMU might fold wrongly. */
-void h2t_mend_bitsels(void);
 
 /* vector.c */
 bool h2t_host_has(TCGOpcode opcode, unsigned vece);
@@ -150,9 +147,31 @@ static inline TCGType h2t_type_of_letter(char letter)
                                                              : TCG_TYPE_I64;
 }
 
+static inline TCGTemp *h2t_new_scratch(TCGType type)
+{
+    return type == TCG_TYPE_I64 ? tcgv_i64_temp(tcg_temp_ebb_new_i64())
+                                : tcgv_i32_temp(tcg_temp_ebb_new_i32());
+}
+
 static inline TCGOp *h2t_first_op(const H2TSite *site)
 {
     return site->last_op ? QTAILQ_NEXT(site->last_op, link) : QTAILQ_FIRST(&tcg_ctx->ops);
+}
+
+/* Whether the helper's call can stand in for the site. */
+static inline bool h2t_has_call(const H2TSite *site)
+{
+    return site->emitter && site->emitter->helper;
+}
+
+static inline const TCGHelperInfo *h2t_info_of(const TCGOp *call)
+{
+    return (const TCGHelperInfo *)call->args[TCGOP_CALLO(call) + TCGOP_CALLI(call) + 1];
+}
+
+static inline int h2t_input_count(const TCGOp *op)
+{
+    return op->opc == INDEX_op_call ? TCGOP_CALLI(op) : tcg_op_defs[op->opc].nb_iargs;
 }
 
 static inline int h2t_output_count(const TCGOp *op)

@@ -7,12 +7,6 @@ static bool is_wide(const TCGTemp *temp)
     return temp->type == TCG_TYPE_I64;
 }
 
-static TCGTemp *new_scratch(TCGType type)
-{
-    return type == TCG_TYPE_I64 ? tcgv_i64_temp(tcg_temp_ebb_new_i64())
-                                : tcgv_i32_temp(tcg_temp_ebb_new_i32());
-}
-
 static void gen_convert(TCGTemp *to, TCGTemp *from, bool is_signed)
 {
     if (is_wide(to)) {
@@ -25,7 +19,7 @@ static void gen_convert(TCGTemp *to, TCGTemp *from, bool is_signed)
 
 static void gen_field(TCGTemp *to, TCGTemp *from, unsigned pos, MemOp size)
 {
-    TCGTemp *field = to->type == from->type ? to : new_scratch(from->type);
+    TCGTemp *field = to->type == from->type ? to : h2t_new_scratch(from->type);
     const bool is_signed = size & MO_SIGN;
 
     if (is_wide(from)) {
@@ -43,7 +37,7 @@ static void gen_field(TCGTemp *to, TCGTemp *from, unsigned pos, MemOp size)
 
 static void gen_insert(TCGTemp *to, TCGTemp *into, TCGTemp *from, unsigned pos, unsigned len)
 {
-    TCGTemp *field = to->type == from->type ? from : new_scratch(to->type);
+    TCGTemp *field = to->type == from->type ? from : h2t_new_scratch(to->type);
 
     if (field != from) {
         gen_convert(field, from, false);
@@ -99,7 +93,7 @@ static void gen_state_load(TCGTemp *to, intptr_t offset, MemOp size)
     TCGTemp *global = h2t_find_global(offset, bytes, &is_split);
 
     if (is_split) {
-        TCGTemp *low = new_scratch(to->type), *high = new_scratch(to->type);
+        TCGTemp *low = h2t_new_scratch(to->type), *high = h2t_new_scratch(to->type);
 
         gen_state_load(low, offset, (size & MO_SIZE) - 1);
         gen_state_load(high, offset + bytes / 2, size - 1);
@@ -123,7 +117,7 @@ static void gen_state_store(TCGTemp *from, intptr_t offset, MemOp size)
     TCGTemp *global = h2t_find_global(offset, bytes, &is_split);
 
     if (is_split) {
-        TCGTemp *high = new_scratch(from->type);
+        TCGTemp *high = h2t_new_scratch(from->type);
 
         gen_field(high, from, 4 * bytes, size - 1);
         gen_state_store(from, offset, size - 1);

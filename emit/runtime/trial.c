@@ -4,7 +4,7 @@
  * helper then folds away.
  */
 #include "qemu/osdep.h"
-#include "site.h"
+#include "block.h"
 
 static bool is_telling(const TCGOp *op)
 {
@@ -23,31 +23,25 @@ static bool is_telling(const TCGOp *op)
 
 static void remove_dead_ops(const TCGTemp *result)
 {
-    DECLARE_BITMAP(live, TCG_MAX_TEMPS) = {0};
+    TCGTempSet live = {0};
     TCGOp *op, *before;
 
+    h2t_add_globals(&live);
+    if (result) {
+        h2t_add_temp(&live, result);
+    }
     QTAILQ_FOREACH_REVERSE_SAFE(op, &tcg_ctx->ops, link, before)
     {
-        const TCGOpDef *def = &tcg_op_defs[op->opc];
-        bool is_needed = !def->nb_oargs || def->flags & TCG_OPF_SIDE_EFFECTS;
-
-        for (int i = 0; i < def->nb_oargs; i++) {
-            TCGTemp *output = arg_temp(op->args[i]);
-
-            is_needed |= test_and_clear_bit((long)temp_idx(output), live) || output == result ||
-                         output->kind == TEMP_GLOBAL;
-        }
-        for (int i = 0; is_needed && i < def->nb_iargs; i++) {
-            set_bit((long)temp_idx(arg_temp(op->args[def->nb_oargs + i])), live);
-        }
-        if (!is_needed) {
+        if (!h2t_step_back(op, &live)) {
             tcg_op_remove(tcg_ctx, op);
         }
     }
 }
 
-static void emit_optimised(H2TSite *site)
+static void emit_optimised(void *data)
 {
+    H2TSite *site = data;
+
     site->emitter->emit(site->args);
     if (site->outcome == H2T_INLINED && !site->has_label) {
         tcg_optimize(tcg_ctx);

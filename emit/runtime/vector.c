@@ -32,9 +32,6 @@ H2T_SHARED int h2t_choose_vectors(int64_t bytes, int lane_ops)
             h2t_site.vector_bytes = tcg_type_size(type);
             h2t_site.vector_length = (int)bytes;
             h2t_site.vector_work += bytes / 8 * lane_ops;
-            h2t_site.mended_to = tcg_last_op();
-            h2t_site.mending_temp =
-                H2T_MISFOLDS && tcg_op_supported(INDEX_op_orc_vec, type, 0) ? h2t_temp_vec() : NULL;
             break;
         }
     }

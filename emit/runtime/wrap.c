@@ -1,6 +1,6 @@
 /*
  * The wrapper compiles this ahead of each generated file, and the linker's --wrap sends
- * every tcg_gen_callN here.
+ * every tcg_gen_callN here, and the two steps that QEMU takes for each block.
  */
 #include "qemu/osdep.h"
 #include "qemu-versions.h"
@@ -13,6 +13,14 @@ const char h2t_reason asm("\"h2t_unsupported: " H2T_UNSUPPORTED "\"") __attribut
 
 /* The wrapper looks for this in the objects of a link. */
 H2T_SHARED const char h2t_marker[] __attribute__((used)) = "helper2tcg emitters";
+
+/*
+ * The linker prints this if something refers to the symbol, which nothing does after --wrap.
+ * Meson links with the C++ compiler as soon as a program has one C++ source.
+ */
+asm(".pushsection .gnu.warning.__real_tcg_gen_call0\n"
+    ".string \"" H2T_NOT_WRAPPED "\"\n"
+    ".popsection");
 
 /* The real one is weak, so that a link without --wrap still works; it then never gets here. */
 #define WRAP_CALL(N, PARAMETERS, ...)                                                              \
@@ -45,6 +53,54 @@ WRAP_CALL(5, (UP_TO_4, TCGTemp *e), r, a, b, c, d, e)
 WRAP_CALL(6, (UP_TO_4, TCGTemp *e, TCGTemp *f), r, a, b, c, d, e, f)
 WRAP_CALL(7, (UP_TO_4, TCGTemp *e, TCGTemp *f, TCGTemp *g), r, a, b, c, d, e, f, g)
 /* clang-format on */
+
+/*
+ * The loop's last parameter is there only in some versions.  The others never look at it, and we
+ * only pass it on.
+ */
+typedef void TranslatorLoop(CPUState *cpu, TranslationBlock *tb, int *max_insns, uint64_t pc,
+                            void *host_pc, const void *ops, void *context, TCGType address_type);
+
+extern TranslatorLoop __real_translator_loop H2T_SHARED, __wrap_translator_loop;
+extern typeof(tcg_gen_code) __wrap_tcg_gen_code;
+
+typedef struct LoopCall {
+    CPUState *cpu;
+    TranslationBlock *tb;
+    int *max_insns;
+    uint64_t pc;
+    void *host_pc;
+    const void *ops;
+    void *context;
+    TCGType address_type;
+} LoopCall;
+
+static void call_loop(void *data)
+{
+    const LoopCall *call = data;
+
+    __real_translator_loop(call->cpu, call->tb, call->max_insns, call->pc, call->host_pc, call->ops,
+                           call->context, call->address_type);
+}
+
+H2T_SHARED void __wrap_translator_loop(CPUState *cpu, TranslationBlock *tb, int *max_insns,
+                                       uint64_t pc, void *host_pc, const void *ops, void *context,
+                                       TCGType address_type)
+{
+    LoopCall call = {cpu, tb, max_insns, pc, host_pc, ops, context, address_type};
+
+    h2t_translate_block(call_loop, &call, max_insns);
+}
+
+static int call_generator(void *pc)
+{
+    return __real_tcg_gen_code(tcg_ctx, tcg_ctx->gen_tb, *(uint64_t *)pc);
+}
+
+H2T_SHARED int __wrap_tcg_gen_code(TCGContext *s, TranslationBlock *tb, uint64_t pc)
+{
+    return h2t_generate_block(call_generator, &pc);
+}
 
 /*
  * The emitters follow.  They are lists of calls, which gain nothing and take twice as

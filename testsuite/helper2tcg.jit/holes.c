@@ -175,6 +175,10 @@ check_earlier_ops (TCGTemp *env)
   call ("sums_bytes", 0, env, first);
   expect ("but not once either has changed", count_ops_named ("dup_vec") == 4);
 
+  tcg_emit_op (INDEX_op_plugin_cb, 1);
+  call ("sums_bytes", 0, env, first);
+  expect ("nor past a place for a plugin's code", count_ops_named ("dup_vec") == 6);
+
   /* As on a second vCPU thread.  */
   TCGTemp *frame = tcg_ctx->frame_temp, elsewhere = *frame;
   tcg_ctx->frame_temp = &elsewhere;

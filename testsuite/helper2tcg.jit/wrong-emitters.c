@@ -1,6 +1,9 @@
 /* Emitters with one deliberate fault each, which the harness must catch. */
 #include "qemu/osdep.h"
 #include "helper2tcg.h"
+#include "hw/core/cpu.h"
+
+#define CPUArchState TestState
 #include "state.h"
 
 static uint32_t
@@ -57,15 +60,35 @@ emit_written_argument (const H2TArg *args)
   tcg_gen_mov_i32 (args[0].i32, a);
 }
 
+static void
+written_cpu (void)
+{
+}
+static void
+emit_written_cpu (const H2TArg *args)
+{
+  tcg_gen_st_i32 (tcg_constant_i32 (1), tcg_env,
+                  (intptr_t)offsetof (CPUState, halted) - (intptr_t)sizeof (CPUState));
+}
+
+static void
+never_inlined (void)
+{
+  abort ();
+}
+static void
+emit_never_inlined (const H2TArg *args)
+{
+  h2t_decline (H2T_COLD);
+}
+
 #define ROW(NAME, SIGNATURE)                                                                       \
   {                                                                                                \
 #NAME, SIGNATURE, (void (*)(void))NAME, emit_##NAME                                            \
   }
 static const H2TEmitter emitters[] = {
-  ROW (clobbered_argument, "www"),
-  ROW (stale_global, "we"),
-  ROW (wrong_overlap, "vpp"),
-  ROW (written_argument, "ww"),
+  ROW (clobbered_argument, "www"), ROW (stale_global, "we"), ROW (wrong_overlap, "vpp"),
+  ROW (written_argument, "ww"),    ROW (written_cpu, "v"),   ROW (never_inlined, "v"),
 };
 static const int booleans[] = { -1 };
 
