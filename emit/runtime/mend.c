@@ -1,5 +1,5 @@
 /*
- * Keep a block clear of the faults that QEMU has before 11.1.4.
+ * Keep a block clear of QEMU's own faults, each in the releases that have it.
  *
  * A call made the optimiser forget what it knew, and the register allocator what it held.  With
  * the call gone, a fault can strike any op of the block, the guest's own too.  So each op that
@@ -8,10 +8,10 @@
 #include "qemu/osdep.h"
 #include "block.h"
 
-#if H2T_QEMU_RELEASE < H2T_RELEASE(11, 1, 4)
-
 /* Each is the first release, of any series, from which on the fault is known to be gone. */
 enum {
+    HAS_SHIFT_FAULT = H2T_QEMU_RELEASE < H2T_RELEASE(11, 1, 4),
+    HAS_CONSTANT_FAULT = H2T_QEMU_RELEASE < H2T_RELEASE(11, 1, 4),
     HAS_DUP_FAULT = H2T_QEMU_RELEASE < H2T_RELEASE(10, 0, 3),
     HAS_BITSEL_FAULT = H2T_QEMU_RELEASE < H2T_RELEASE(10, 2, 0),
     HAS_STALE_RESULT_FAULTS =
@@ -28,6 +28,13 @@ typedef struct Mender {
 static void emit_after(TCGOp *op)
 {
     tcg_ctx->emit_before_op = QTAILQ_NEXT(op, link);
+}
+
+static void replace_operand(TCGOp *op, TCGArg from, TCGArg to)
+{
+    for (int i = 0; i < h2t_output_count(op) + h2t_input_count(op); i++) {
+        op->args[i] = op->args[i] == from ? to : op->args[i];
+    }
 }
 
 static bool may_shift_right_by_1(const TCGOp *op)
@@ -122,10 +129,28 @@ static void mend_written_constant(TCGOp *op)
 
     op->args[0] = own;
     while ((op = QTAILQ_NEXT(op, link)) && op->opc != INDEX_op_insn_start) {
-        for (int i = 0; i < h2t_output_count(op) + h2t_input_count(op); i++) {
-            op->args[i] = op->args[i] == constant ? own : op->args[i];
-        }
+        replace_operand(op, constant, own);
     }
+}
+
+/*
+ * An x86 host shifts 8 bytes by unpacking them to 16, but in a temporary of 8.  If registers run
+ * out before the bytes are packed again, half are lost.  No release is known to be free of this.
+ */
+static void mend_unpacking(TCGOp *op)
+{
+#ifdef __x86_64__
+    if (op->opc == INDEX_op_x86_punpckl_vec && arg_temp(op->args[0])->type == TCG_TYPE_V64) {
+        const TCGArg narrow = op->args[0];
+        TCGv_vec wide = tcg_temp_new_vec(TCG_TYPE_V128);
+
+        for (; op->opc != INDEX_op_x86_packss_vec; op = QTAILQ_NEXT(op, link)) {
+            replace_operand(op, narrow, tcgv_vec_arg(wide));
+        }
+        replace_operand(op, narrow, tcgv_vec_arg(wide));
+        tcg_temp_free_vec(wide);
+    }
+#endif
 }
 
 static bool is_opaque(const Mender *mender, TCGArg vector)
@@ -187,13 +212,14 @@ H2T_SHARED void h2t_mend_block(void)
         /* It also forgets all at a label, which may be removed after it has run. */
         mender.may_lose_constants |= op->opc == INDEX_op_set_label;
         if ((def->flags & TCG_OPF_VECTOR) && def->nb_oargs) {
+            mend_unpacking(op);
             mend_vector_op(&mender, op);
             continue;
         }
-        if (def->nb_oargs && arg_temp(op->args[0])->kind == TEMP_CONST) {
+        if (HAS_CONSTANT_FAULT && def->nb_oargs && arg_temp(op->args[0])->kind == TEMP_CONST) {
             mend_written_constant(op);
         }
-        if (may_shift_right_by_1(op)) {
+        if (HAS_SHIFT_FAULT && may_shift_right_by_1(op)) {
             mend_shift(op);
         } else if (HAS_STALE_RESULT_FAULTS && op->opc == H2T_OP_DEPOSIT_I32) {
             mend_stale_result(op, 0);
@@ -203,11 +229,3 @@ H2T_SHARED void h2t_mend_block(void)
     }
     tcg_ctx->emit_before_op = NULL;
 }
-
-#else
-
-H2T_SHARED void h2t_mend_block(void)
-{
-}
-
-#endif

@@ -16,7 +16,8 @@ BATCH_SIZE = 5000
 MAX_SHRUNK = 5  # of each verdict; later ones are only counted
 
 # Where stock QEMU disagrees with itself, the result with one instruction a block is taken as right.
-WRONG, STOCK_WRONG, BOTH_WRONG = "WRONG", "stock is wrong", "both are wrong"
+# If ours is a third result, a person must decide: lazy flags can hold one value in several ways.
+WRONG, STOCK_WRONG, UNDECIDED = "WRONG", "stock is wrong", "undecided"
 
 
 class Comparison:
@@ -38,7 +39,7 @@ class Comparison:
         differing = {stream: (ours, stock) for stream, ours, stock in results if ours != stock}
         again = zip(differing.items(), self.stock.run(list(differing)), self.stepped.run(list(differing)))
         return {
-            stream: WRONG if stock == stepped else STOCK_WRONG if ours == stepped else BOTH_WRONG
+            stream: WRONG if stock == stepped else STOCK_WRONG if ours == stepped else UNDECIDED
             for (stream, (ours, stock)), stock_again, stepped in again
             if stock == stock_again
         }
@@ -99,7 +100,7 @@ def main() -> int:
                 print(f"{options.target}: {verdict}:\n{comparison.describe(comparison.shrink(stream, verdict))}", end="", flush=True)
         if sys.stderr.isatty():
             print(f"{done + len(streams)} of {options.blocks} blocks", end="\r", file=sys.stderr)
-    print(f"{options.target}: {options.blocks} blocks, {counts[WRONG]} wrong, {counts[STOCK_WRONG]} where stock is wrong, {counts[BOTH_WRONG]} where both are")
+    print(f"{options.target}: {options.blocks} blocks, {counts[WRONG]} wrong, {counts[STOCK_WRONG]} where stock is wrong, {counts[UNDECIDED]} undecided")
     return counts[WRONG] != 0
 
 

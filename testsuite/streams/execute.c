@@ -33,7 +33,8 @@ static void report_abort(int number, siginfo_t *info, void *context)
 
 /*
  * Some things about a fault are the host's doing.  An x86 host reports a wild address as SIGBUS or
- * as SIGSEGV, exactly or not, by the instruction that used it.  And QEMU's C accessors may round.
+ * as SIGSEGV, exactly or not, and as a write or not, by the instruction that used it.  And QEMU's
+ * C accessors may round.
  */
 static void report_fault(int number, siginfo_t *info, void *context)
 {
@@ -43,6 +44,11 @@ static void report_fault(int number, siginfo_t *info, void *context)
     if (have_mmap_lock()) {
         report_abort(number, info, context);
     }
+#ifdef __x86_64__
+    if (is_wild) {
+        ((ucontext_t *)context)->uc_mcontext.gregs[REG_ERR] = 0;
+    }
+#endif
     info->si_signo = SIGSEGV;
     info->si_code = SEGV_MAPERR;
     info->si_addr =

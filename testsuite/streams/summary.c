@@ -189,7 +189,8 @@ static void note_discarded(const TCGTemp *temp)
     }
 }
 
-/* A few front ends read a temporary that they never set, so the result is anybody's guess. */
+/* A few front ends read a temporary that they never set or made, so the result is anybody's guess.
+ */
 static void check_inputs(const TCGOp *op, unsigned long *written)
 {
     const int outputs = h2t_output_count(op), inputs = h2t_input_count(op);
@@ -197,7 +198,9 @@ static void check_inputs(const TCGOp *op, unsigned long *written)
     for (int i = outputs + inputs - 1; i >= 0; i--) {
         TCGTemp *temp = arg_temp(op->args[i]);
 
-        if (i < outputs) {
+        if (temp < tcg_ctx->temps || temp >= tcg_ctx->temps + tcg_ctx->nb_temps) {
+            abort();
+        } else if (i < outputs) {
             set_bit((long)temp_idx(temp), written);
         } else if (temp->kind <= TEMP_TB && !test_bit((long)temp_idx(temp), written)) {
             abort();
