@@ -24,7 +24,7 @@ static uint32_t start_memory[GUEST_DATA_BYTES / CELL_BYTES];
 
 static struct sigaction qemu_action;
 
-/* Some helpers assert on what a guest can do.  That counts as one more kind of trap. */
+/* Some helpers assert on what a guest can do.  That ends the stream. */
 static void report_abort(int number, siginfo_t *info, void *context)
 {
     the_cpu->exception_index = EXCP_ABORTED;
@@ -215,6 +215,11 @@ static void run_stream(const Mode *mode, const Insn *insns, int count, Record *r
         cpu_set_pc(the_cpu, next + mode->has_odd_pc);
 
         const int trap = run_until_trap();
+        /* The emulator would be gone, and nothing has brought the state up to date. */
+        if (trap == EXCP_ABORTED) {
+            record_event(record, "abort", 0, 0);
+            return;
+        }
         forget_block_counters(cpu_env(the_cpu));
         record_event(record, "trap", current_pc(), trap);
         record_changes(record, start_state, (uint32_t *)cpu_env(the_cpu), CELL_COUNT);
