@@ -12,7 +12,7 @@
 typedef LIST (struct helper) helper_list;
 
 /* options.c.  The last two return an error message, or NULL.  */
-extern text_list input_units;
+extern text_list input_units, wrapped_functions;
 const char *plugin_help (void);
 const char *set_option (const char *name, const char *value);
 const char *complete_options (void);
@@ -32,8 +32,10 @@ void translate_unit (struct unit *unit, const struct outputs *outputs);
 
 /* object.cc */
 const char *object_name (void);
-/* In a section that a link leaves out.  */
 void hide_switches (const char *path, const char *name);
+/* Makes machine code despite -flto, if FUNCTION is one of wrapped_functions.  */
+void leave_lto_if_wrapped (const char *function);
+/* In a section that a link leaves out.  */
 void add_to_object (const char *bytes, size_t size);
 
 /* plugin.cc */

@@ -74,6 +74,18 @@ hide_switches (const char *path, const char *name)
     }
 }
 
+/* The linker's --wrap sees only the calls that are still undefined after LTO.  */
+void
+leave_lto_if_wrapped (const char *function)
+{
+  EACH (wrapped, wrapped_functions)
+    if (strcmp (*wrapped, function) == 0)
+      {
+        flag_lto = nullptr;
+        flag_generate_lto = false;
+      }
+}
+
 void
 add_to_object (const char *bytes, size_t size)
 {

@@ -9,7 +9,7 @@
 #include <libiberty.h>
 
 struct settings settings;
-text_list input_units;
+text_list input_units, wrapped_functions;
 
 typedef const char *option_reader (const char *value, void *to);
 
@@ -70,11 +70,11 @@ read_lane_order (const char *value, void *to)
 }
 
 static const char *
-read_input_unit (const char *value, void *to)
+read_list_item (const char *value, void *to)
 {
   if (value)
-    PUSH (input_units, value);
-  return read_text (value, to);
+    PUSH (*(text_list *)to, value);
+  return read_text (value, NULL);
 }
 
 static const char *
@@ -124,6 +124,7 @@ static const struct option
   { "dump", "=PASS,...", read_passes, &dumped_passes, "print each helper after these passes, on stderr" },
   { "output", "=OBJECT", read_text, &settings.output_object, "name the side files after this object" },
   { "embed", "", read_flag, &settings.embeds, "put the side files in the object, as the wrapper does" },
+  { "wrapped", "=FUNCTION", read_list_item, &wrapped_functions, "no -flto for a source that defines this; may be repeated" },
   { "fingerprint", "=TEXT", read_text, NULL, "no effect; the wrapper tells compiler caches of a new plugin by it" },
   { "output-source", "=FILE", read_text, &settings.output_source, "write emitters for a target to call" },
   { "output-header", "=FILE", read_text, &settings.output_header, "their prototypes and gen_helper_* wrappers" },
@@ -131,7 +132,7 @@ static const struct option
   { "output-enabled", "=FILE", read_text, &settings.output_enabled, "the names of the translated functions" },
   { "output-log", "=FILE", read_text, &settings.output_log, "what became of each function" },
   { "output-unit", "=FILE", read_text, &settings.output_unit, "only save this source, for input-unit" },
-  { "input-unit", "=FILE", read_input_unit, NULL, "take in another source; may be repeated" },
+  { "input-unit", "=FILE", read_list_item, &input_units, "take in another source; may be repeated" },
   { "translate-all-helpers", "", read_flag, &settings.translates_all_helpers, "with output-source, try unannotated helpers too" },
   { "tcg-global-mappings", "=NAME", read_name, &settings.mappings, "the table that names TCG globals" },
   { "mmu-index-function", "=NAME", read_name, &settings.mmu_index_function, "gives the MMU index for a block's flags" },

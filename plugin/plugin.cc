@@ -122,14 +122,17 @@ find_computation (tree *node, int *, void *)
   return BINARY_CLASS_P (*node) ? *node : NULL_TREE;
 }
 
-/* QEMU's accessors pass each address through this.  Most targets leave it as the identity,
-   and later versions make it a hook, which the runtime checks.  */
 static void
 note_parsed_function (void *event_data, void *)
 {
   tree declaration = static_cast<tree> (event_data);
 
-  if (DECL_NAME (declaration) && id_equal (DECL_NAME (declaration), "cpu_untagged_addr"))
+  if (!DECL_NAME (declaration))
+    return;
+  leave_lto_if_wrapped (IDENTIFIER_POINTER (DECL_NAME (declaration)));
+  /* QEMU's accessors pass each address through this.  Most targets leave it as the identity,
+     and later versions make it a hook, which the runtime checks.  */
+  if (id_equal (DECL_NAME (declaration), "cpu_untagged_addr"))
     unit.strips_address_tags
         = walk_tree (&DECL_SAVED_TREE (declaration), find_computation, nullptr, nullptr);
 }

@@ -35,6 +35,8 @@ compile_command (const struct job *job, bool with_plugin)
 
   if (with_plugin)
     ADD_WORDS (&words, concat ("-fplugin=", plugin, NULL), fingerprint_option (plugin));
+  if (with_plugin && command->uses_lto)
+    add_words (&words, wrapped_function_options ("-fplugin-arg-helper2tcg-wrapped=").items);
   if (with_plugin && is_plain_file (job->object))
     add_word (&words, "-fplugin-arg-helper2tcg-embed");
   add_words (&words, command_with (command, 1 << ROLE_FLAG | 1 << ROLE_SIDE_EFFECT).items

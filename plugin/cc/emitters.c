@@ -57,7 +57,7 @@ side_compile (const struct command *command, const char *source, const char *obj
 {
   struct words words = command_with (command, 1 << ROLE_FLAG);
 
-  ADD_WORDS (&words, "-c", "-Og", "-g0", "-w", "-fwrapv", "-fno-lto", "-fdiagnostics-color=never");
+  ADD_WORDS (&words, "-c", "-Og", "-g0", "-w", "-fwrapv", "-fdiagnostics-color=never");
   ADD_WORDS (&words, "-iquote", beside_wrapper ("runtime"), "-include",
              beside_wrapper ("runtime/wrap.c"));
   /* Neither where we are installed nor the name of a scratch file may show in the program.  */
@@ -67,6 +67,7 @@ side_compile (const struct command *command, const char *source, const char *obj
   return words;
 }
 
+/* With -flto, this joins the two objects' bytecode, so it needs all of the compile's flags.  */
 static struct words
 merge (const struct command *command, const char *object, const char *side, const char *merged)
 {
@@ -76,10 +77,11 @@ merge (const struct command *command, const char *object, const char *side, cons
     {
       const char *word = command->arguments.items[i];
       if (command->roles[i] == ROLE_FLAG
-          && (starts_with (word, "-m") || starts_with (word, "--sysroot=")))
+          && (starts_with (word, "-m") || starts_with (word, "--sysroot=")
+              || (command->uses_lto && strcmp (word, "-c") != 0)))
         add_word (&words, word);
     }
-  ADD_WORDS (&words, "-r", "-nostdlib", "-o", as_input (merged), as_input (object),
+  ADD_WORDS (&words, "-r", "-w", "-nostdlib", "-o", as_input (merged), as_input (object),
              as_input (side));
   return words;
 }
@@ -119,10 +121,7 @@ add_emitters (const struct job *job)
   if (problem)
     return fail ("%s", problem);
 
-  const bool has_emitters = strstr (texts[OUTPUT_SOURCE], "\nH2T_REGISTER(");
-  if (has_emitters && job->command->uses_lto)
-    warn ("%s: with -flto, its helpers stay calls", job->command->arguments.items[job->input]);
-  else if (has_emitters)
+  if (strstr (texts[OUTPUT_SOURCE], "\nH2T_REGISTER("))
     object = merge_emitters (job, object, texts);
   return rename (object, job->object) == 0
              ? 0

@@ -8,10 +8,18 @@
 
 #include <libiberty.h>
 
-static const char wrap_option[]
-    = "-Wl,--undefined=h2t_marker,--wrap=translator_loop,--wrap=tcg_gen_code"
-      ",--wrap=tcg_gen_call0,--wrap=tcg_gen_call1,--wrap=tcg_gen_call2,--wrap=tcg_gen_call3"
-      ",--wrap=tcg_gen_call4,--wrap=tcg_gen_call5,--wrap=tcg_gen_call6,--wrap=tcg_gen_call7";
+struct words
+wrapped_function_options (const char *prefix)
+{
+  static const char *const functions[]
+      = { "translator_loop", "tcg_gen_code",  "tcg_gen_call0", "tcg_gen_call1", "tcg_gen_call2",
+          "tcg_gen_call3",   "tcg_gen_call4", "tcg_gen_call5", "tcg_gen_call6", "tcg_gen_call7" };
+  struct words options = { 0 };
+
+  for (size_t i = 0; i < ARRAY_SIZE (functions); i++)
+    add_word (&options, concat (prefix, functions[i], NULL));
+  return options;
+}
 
 /* The value of the two-letter OPTION at argument I, or NULL.  */
 static const char *
@@ -76,7 +84,10 @@ link_objects (const struct command *command)
   if (command->is_relocatable)
     return run_original (command, extra);
   if (find_in_inputs (command, "h2t_marker"))
-    add_word (&extra, wrap_option);
+    {
+      extra = wrapped_function_options ("-Wl,--wrap=");
+      add_word (&extra, "-Wl,--undefined=h2t_marker");
+    }
   else if ((reason = find_in_inputs (command, unsupported)))
     warn ("%s: all helpers stay calls, because %s", command->output ? command->output : "a.out",
           reason + strlen (unsupported));

@@ -99,6 +99,8 @@ int add_dependencies (struct words words, const char *object);
 int add_emitters (const struct job *job);
 
 /* link.c */
+/* PREFIX joined to each function of QEMU's whose calls go to the runtime.  */
+struct words wrapped_function_options (const char *prefix);
 int link_program (const struct command *command);
 
 /* search.c: the first TEXT in an object or an archive, or NULL.  *REST gets the bytes from there
