@@ -283,10 +283,10 @@ fold_field (const struct value *model)
     return a;
   if ((a->op == OP_EXTRACT || a->op == OP_SEXTRACT) && pos + len <= a->len)
     return extract (a->in[0], a->pos + pos, len, is_signed);
-  if (a->range.low >= 0 && pos + len > bit_length (a->range.high))
-    return pos >= bit_length (a->range.high)
-               ? constant (0)
-               : extract (a, pos, bit_length (a->range.high) - pos, false);
+
+  const unsigned used = bit_length (a->range.high);
+  if (a->range.low >= 0 && pos < used && pos + len > used)
+    return extract (a, pos, used - pos, false);
   /* A counter that wraps on every step needs to wrap only once.  */
   if (a->op == OP_ADD && is_constant (a->in[1]) && is_extension (a->in[0])
       && a->in[0]->len >= pos + len && a->in[0]->in[0]->op == OP_ADD

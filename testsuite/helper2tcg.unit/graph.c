@@ -7,6 +7,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+
+#include <libiberty.h>
 
 enum
 {
@@ -14,7 +17,8 @@ enum
   LEAVES = 3,
   RANDOM_GRAPHS = 6000,
   GRAPH_SIZE = 14,
-  INPUT_SETS = 24
+  INPUT_SETS = 24,
+  RULE_ROUNDS = 50
 };
 
 static unsigned failures;
@@ -277,6 +281,104 @@ report (const char *part, const char *name)
   failures = 0;
 }
 
+/* WORD is an op's name, perhaps with :POS:LEN.  */
+static struct value
+named_model (char *word)
+{
+  const char *name = strsep (&word, ":");
+  struct value model = { .op = 0 };
+
+  while (strcasecmp (name, op_info[model.op].name) != 0)
+    if (++model.op == OP_COUNT)
+      abort ();
+  if (word)
+    {
+      model.pos = strtoul (strsep (&word, ":"), NULL, 0);
+      model.len = strtoul (word, NULL, 0);
+    }
+  return model;
+}
+
+/* Builds and checks each op of a postfix expression over x, y and z.  */
+static struct value *
+build_postfix (const char *text, struct value *const *leaves)
+{
+  struct value *stack[GRAPH_SIZE] = { NULL }, **top = stack;
+
+  for (char **word = buildargv (text); *word; word++)
+    if (strchr ("xyz", **word) && !(*word)[1])
+      *top++ = leaves[**word - 'x'];
+    else if (strchr ("-0123456789", **word))
+      *top++ = constant (strtoll (*word, NULL, 0));
+    else
+      {
+        struct value model = named_model (*word);
+        top -= arity (model.op);
+        memcpy (model.in, top, arity (model.op) * sizeof (struct value *));
+        *top = build (model);
+        for (unsigned round = 0; round < RULE_ROUNDS; round++)
+          check_operation (&model, *top, leaves);
+        top++;
+      }
+  return stack[0];
+}
+
+/* The rules that random graphs do not reach.  unit.exp checks that none is left.  */
+static void
+check_rules (void *data)
+{
+  static const struct
+  {
+    const char *written, *folded;
+  } rules[] = {
+    { "x -1 xor 1 add", "0 x sub" },
+    { "x y add x sub", "y" },
+    { "x z and y z and or", "x y or z and" },
+    { "x 1 add extract:0:8 2 add extract:0:8", "x 3 add extract:0:8" },
+    { "x y LT y x sub x y sub select", "x y smax x y smin sub" },
+    { "x sextract:8:24 0 EQ x x 0 LT 0 255 select select", "x 0 smax 255 smin" },
+    { "x -256 and 0 EQ x x 0 LT 0 255 select select", "x 0 smax 255 smin" },
+    { "x 128 add 256 LTU x x 0 LT -128 127 select select", "x -128 smax 127 smin" },
+    { "x sextract:0:8 x EQ x x 0 LT -128 127 select select", "x -128 smax 127 smin" },
+    { "x x sextract:0:8 EQ x x 0 LT -128 127 select select", "x -128 smax 127 smin" },
+    { "x sextract:0:8 x EQ x 4 shl x 0 LT -2048 2032 select select", "x -128 smax 127 smin 4 shl" },
+    { "100 x sub y LT 100 y x add select", "y x add 100 smin" },
+    { "y -100 x sub LT -100 y x add select", "y x add -100 smax" },
+    { "x 0 LT x -128 smax x 127 smin select", "x -128 smax 127 smin" },
+    { "x 0 LT y 0 LT y 0 LT z 0 LT or select", "y 0 LT x 0 GE z 0 LT and or" },
+    { "y 0 LT z 0 LT x 16 or x select 16 or z 0 LT x 16 or x select select",
+      "z 0 LT y 0 LT or x 16 or x select" },
+    { "x 0 LT y 0 LT 3 x select z 0 LT 3 x select select",
+      "x 0 LT y 0 LT z 0 LT select 3 x select" },
+    { "x 0 EQ 40 x 32 clz:0:32 select", "x 40 clz:0:32" },
+  };
+  struct value *leaves[LEAVES];
+
+  (void)data;
+  for (unsigned i = 0; i < ARRAY_SIZE (rules); i++)
+    {
+      start_graph ();
+      for (unsigned n = 0; n < LEAVES; n++)
+        leaves[n] = intern (
+            &(struct value){ .op = OP_PARAMETER, .imm = n, .len = 32, .is_signed = true });
+
+      const struct value *built = build_postfix (rules[i].written, leaves);
+      if (built != build_postfix (rules[i].folded, leaves))
+        fail ("the result", built, (const int64_t[MAX_INPUTS]){ 0 });
+      report ("the rule for", rules[i].written);
+    }
+
+  for (enum op op = OP_EQ; op < OP_COUNT; op++)
+    if (has (op, OP_COMPARISON) || op == OP_TSTEQ || op == OP_TSTNE)
+      failures
+          += inverse_comparison (op) == op || inverse_comparison (inverse_comparison (op)) != op;
+  report ("the inverse of", "each comparison");
+
+  struct value *loaded = load (leaves[0], 0, 8);
+  failures += build ((struct value){ .op = OP_LOAD, .len = 8, .in = { leaves[0] } }) != loaded;
+  report ("no folding of", "a load");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -291,5 +393,5 @@ main (int argc, char **argv)
       }
   failures += !attempt (check_folding, NULL, &refusal);
   report ("folding and bit tracking on", "random graphs");
-  return 0;
+  return !attempt (check_rules, NULL, &refusal);
 }
