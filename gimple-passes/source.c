@@ -98,3 +98,29 @@ find_element (const struct mapping *mapping, int64_t offset, unsigned *within)
              ? element
              : -1;
 }
+
+static bool
+is_among (const struct operand *wanted, const struct operand *operands, size_t count)
+{
+  for (size_t i = 0; i < count; i++)
+    if (operands[i].kind == wanted->kind && operands[i].index == wanted->index)
+      return true;
+  return false;
+}
+
+bool
+reads_operand (const struct function *function, const struct operand *operand)
+{
+  bool reads = false;
+
+  EACH (block, function->blocks)
+    {
+      reads |= is_among (operand, &block->test, 1);
+      EACH (statement, block->statements)
+        reads |= is_among (operand, statement->operands, statement->operand_count);
+      EACH (edge, block->edges)
+        reads |= is_among (operand, edge->phi_inputs,
+                           function->blocks.items[edge->target].phi_results.count);
+    }
+  return reads;
+}

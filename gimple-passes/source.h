@@ -250,6 +250,7 @@ bool is_wrapped_integer (const struct parameter *parameter);
 enum role role_of (const struct function *function, unsigned number);
 /* Whether TCG can call FUNCTION as a helper.  */
 bool can_be_called (const struct function *function);
+bool reads_operand (const struct function *function, const struct operand *operand);
 /* The element that holds the byte at OFFSET, or -1.  */
 int64_t find_element (const struct mapping *mapping, int64_t offset, unsigned *within);
 

@@ -28,7 +28,8 @@ enum operation
 enum
 {
   MEMO_SIZE = 1024,
-  FIRST_TABLE_SIZE = 64
+  FIRST_TABLE_SIZE = 64,
+  MAX_JOINED_DEPTH = 10
 };
 
 static struct path terminals[2] = { { .id = 0 }, { .id = 1 } };
@@ -225,17 +226,40 @@ expect_condition (struct value *condition)
     PUSH (expected, condition);
 }
 
-static double
-probability_of_test (struct value *test)
+struct odds
+{
+  double of_holding;
+  bool is_marked; /* by __builtin_expect, in whole or in part */
+};
+
+/* GCC spreads a mark over the parts of an && or an ||, and we may have joined those again.  */
+static struct odds
+odds_of (struct value *test, unsigned depth)
 {
   const double rare = 0.01, equal_argument = 0.2, even = 0.5;
+  const struct odds guess
+      = { test->op == OP_EQ && !(test->needs & NEEDS_RUN_TIME) ? equal_argument : even, false };
 
   EACH (likely, expected)
     if (*likely == test)
-      return 1 - rare;
+      return (struct odds){ 1 - rare, true };
     else if (*likely == logical_not (test))
-      return rare;
-  return test->op == OP_EQ && !(test->needs & NEEDS_RUN_TIME) ? equal_argument : even;
+      return (struct odds){ rare, true };
+  if (is_constant (test))
+    return (struct odds){ test->imm != 0, false };
+  if (expected.count == 0 || depth == MAX_JOINED_DEPTH
+      || (test->op != OP_AND && test->op != OP_OR && test->op != OP_XOR)
+      || !is_boolean (test->in[0]) || !is_boolean (test->in[1]))
+    return guess;
+
+  const struct odds a = odds_of (test->in[0], depth + 1), b = odds_of (test->in[1], depth + 1);
+  const double both = a.of_holding * b.of_holding, either = a.of_holding + b.of_holding - both;
+  if (!a.is_marked && !b.is_marked)
+    return guess;
+  return (struct odds){ test->op == OP_AND  ? both
+                        : test->op == OP_OR ? either
+                                            : either - both,
+                        true };
 }
 
 double
@@ -245,7 +269,7 @@ path_probability (struct path *a)
     return a == all_paths;
   if (a->probability < 1)
     {
-      const double holds = probability_of_test (a->test);
+      const double holds = odds_of (a->test, 0).of_holding;
       a->probability
           = 1 + holds * path_probability (a->arm[1]) + (1 - holds) * path_probability (a->arm[0]);
     }

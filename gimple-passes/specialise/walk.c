@@ -7,6 +7,8 @@
 #include "gimple-passes/specialise/specialise.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
 
 typedef LIST (struct state *) state_list;
 
@@ -26,7 +28,24 @@ struct frame
   unsigned *undecided; /* by a loop's position: the turns that might have been its last */
   state_list returned;
   int64_t first_local;
+  bool is_library;
+  source_location_id call_site;
 };
+
+/* The user cannot change QEMU's headers or the system's, so a reason points at the call instead. */
+static bool
+is_library (const struct function *function)
+{
+  return function->file && run.depth > 1 && strcmp (function->file, run.helper->function->file) != 0
+         && (strncmp (function->file, "include/", strlen ("include/")) == 0
+             || strstr (function->file, "/include/"));
+}
+
+static void
+move_to (const struct frame *frame, source_location_id location)
+{
+  current_location = frame->is_library ? frame->call_site : location;
+}
 
 static struct value **
 register_home (const struct frame *frame, const struct state *state, unsigned index)
@@ -99,18 +118,20 @@ call (struct state *state, const struct statement *statement, struct value **inp
     }
 
   const struct function *function = callee->function;
-  bool matches = function->parameters.count <= statement->operand_count - 2U
-                 && (!statement->result.type.bits
-                     || statement->result.type.bits == function->result.input.type.bits);
-  for (unsigned i = 0; matches && i < function->parameters.count; i++)
+  const unsigned passed = MIN (function->parameters.count, statement->operand_count - 2U);
+  bool matches = !statement->result.type.bits
+                 || statement->result.type.bits == function->result.input.type.bits;
+  /* A cast may drop parameters that the callee never looks at.  */
+  for (unsigned i = passed; i < function->parameters.count; i++)
+    matches &= !reads_operand (function, &function->parameters.items[i].input);
+  for (unsigned i = 0; matches && i < passed; i++)
     if (function->parameters.items[i].input.type.bits
         && function->parameters.items[i].kind != PARAMETER_OTHER)
       inputs[i + 2] = convert (inputs[i + 2], statement->operands[i + 2].type,
                                function->parameters.items[i].input.type);
   if (!matches)
     refuse (REASON_UNSUPPORTED, "a call that does not match its callee");
-  result
-      = run_function (callee->function, state, inputs + 2, function->parameters.count, inputs[1]);
+  result = run_function (callee->function, state, inputs + 2, passed, inputs[1]);
   return result && statement->result.type.bits
              ? convert (result, function->result.input.type, statement->result.type)
              : NULL;
@@ -221,7 +242,7 @@ follow (struct frame *frame, struct state *state, const struct edge *edge,
 
   if (target->doomed && !run.helper->is_standalone)
     {
-      current_location = target->location;
+      move_to (frame, target->location);
       go_cold (state->paths, last_test, true, REASON_NEVER_RETURNS, NULL);
       return;
     }
@@ -349,7 +370,7 @@ run_block (struct frame *frame, const struct block *block)
       struct value **inputs = statement->operand_count <= FEW_OPERANDS
                                   ? few
                                   : NEW_ARRAY (struct value *, statement->operand_count);
-      current_location = statement->location;
+      move_to (frame, statement->location);
       spend_statement ();
       for (unsigned i = 0; i < statement->operand_count; i++)
         inputs[i] = value_of (frame, state, &statement->operands[i]);
@@ -361,7 +382,7 @@ run_block (struct frame *frame, const struct block *block)
         set_register (frame, state, statement->result.index, result);
     }
 
-  current_location = block->location;
+  move_to (frame, block->location);
   spend_statement ();
   if (block->returns)
     {
@@ -416,7 +437,9 @@ run_function (struct function *function, struct state *state, struct value **arg
                          .registers = NEW_ARRAY (struct value *, function->registers.count),
                          .waiting = NEW_ARRAY (state_list, function->order.count),
                          .undecided = NEW_ARRAY (unsigned, function->order.count),
-                         .first_local = (int64_t)run.depth * LOCALS_PER_DEPTH };
+                         .first_local = (int64_t)run.depth * LOCALS_PER_DEPTH,
+                         .is_library = is_library (function),
+                         .call_site = current_location };
   struct state *entry = arena_copy (state, sizeof *state);
   entry->carried = NEW_ARRAY (struct value *, function->carried_count);
   for (unsigned i = 0; i < count; i++)

@@ -58,3 +58,19 @@ int helper_strays (int a) { int t[2] = { a, a }; int i = 2; return t[i]; }
 
 int helper_fine (int a) { return a + 1; }
 /* { dg-final { scan-log {^fine: OK$} } } */
+
+/* A cast may drop a parameter only if the callee ignores it.  */
+static int ignores_second (int a, int b) { return a + 1; }
+static int uses_second (int a, int b) { return a ? b : 1; }
+static int with_one (void *callee, int a) { return ((int (*) (int)) callee) (a); }
+int helper_drops_unused (int a) { return with_one (ignores_second, a); }
+/* { dg-final { scan-log {^drops_unused: OK$} } } */
+int helper_drops_used (int a) { return with_one (uses_second, a); }
+/* { dg-final { scan-log {^drops_used: uses a call that does not match its callee } } } */
+
+#line 1 "qemu/include/library.h"
+static inline int from_library (int a) { return elsewhere (a); }
+#line 500 "own.c"
+static int own_callee (int a) { return from_library (a); }
+int helper_through_header (int a) { return own_callee (a); }
+/* { dg-final { scan-log {^through_header: calls 'elsewhere', .*\(own.c:500\)} } } */

@@ -43,3 +43,22 @@ helper_cold_after_load (CPUArchState *env, uint32_t a, uint32_t b)
 /* { dg-final { scan-tcg cold_after_load {h2t_cold_label.*qemu_ld} } } */
 
 /* { dg-final { run-on-jit } } */
+
+/* A rare path stays rare however many tests lead to it.  */
+uint32_t
+helper_three_rare_tests (CPUArchState *env, uint32_t a)
+{
+  if (__builtin_expect (!!(a < env->gpr[0] / 8 || a == env->gpr[1] || (a & 7) == 7), 0))
+    return crc32c (a, env->bytes, 4);
+  return a;
+}
+/* { dg-final { scan-tcg three_rare_tests {h2t_cold_label} } } */
+
+uint32_t
+helper_four_usual_tests (CPUArchState *env, uint32_t a)
+{
+  if (__builtin_expect (!!(a != env->gpr[0] && a != env->gpr[1] && a != 5 && (a & 7) != 7), 1))
+    return a;
+  return crc32c (a, env->bytes, 4);
+}
+/* { dg-final { scan-tcg four_usual_tests {h2t_cold_label} } } */
