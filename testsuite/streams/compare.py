@@ -34,9 +34,9 @@ class Comparison:
         return {stream for stream, one, other in runs if one != other or one.startswith("crash")}
 
     def verdicts(self, streams: list[Stream]) -> dict[Stream, str]:
-        """For the streams that differ."""
+        """For the streams that differ.  One that ends stock QEMU has no right result."""
         results = zip(streams, self.ours.run(streams), self.stock.run(streams))
-        differing = {stream: (ours, stock) for stream, ours, stock in results if ours != stock}
+        differing = {stream: (ours, stock) for stream, ours, stock in results if ours != stock and not stock.startswith("crash")}
         again = zip(differing.items(), self.stock.run(list(differing)), self.stepped.run(list(differing)))
         return {
             stream: WRONG if stock == stepped else STOCK_WRONG if ours == stepped else UNDECIDED
@@ -60,7 +60,7 @@ class Comparison:
 
     def describe(self, stream: Stream) -> str:
         lines = [f"{code:<16} {self.stock.disassemble(self.target, stream.mode, code)}" for code in stream.codes]
-        stock, ours = (side.run([stream], "--detail")[0].replace("result ", "").split() for side in (self.stock, self.ours))
+        stock, ours = (side.run([stream], "--detail")[0].split() for side in (self.stock, self.ours))
         for name, own, other in ("stock", stock, ours), ("ours", ours, stock):
             words = own if own[0] == "crash" else list((Counter(own[1:]) - Counter(other)).keys())
             lines.append(f"{name + ':':<6} {' '.join(words[:8]) or 'leaves those as they were'}")

@@ -42,7 +42,7 @@ class Emulator:
         results: list[str] = []
         while len(results) < len(streams):
             process = self.start(streams[len(results) :], list(options), {})
-            results += [line for line in process.stdout.splitlines() if line.startswith("result ")]
+            results += [line.removeprefix("result ") for line in process.stdout.splitlines() if line.startswith("result ")]
             if len(results) < len(streams):
                 results.append(f"crash with status {process.returncode}")
         return results

@@ -205,8 +205,11 @@ static void forget_block_counters(CPUArchState *env)
 #endif
 }
 
-/* An instruction that traps is recorded with all that a handler could see, and passed over. */
-static void run_stream(const Mode *mode, const Insn *insns, int count, Record *record)
+/*
+ * An instruction that traps is recorded with all that a handler could see, and passed over.
+ * Returns false if QEMU aborts.
+ */
+static bool run_stream(const Mode *mode, const Insn *insns, int count, Record *record)
 {
     vaddr next = load_code(insns, count);
 
@@ -217,8 +220,7 @@ static void run_stream(const Mode *mode, const Insn *insns, int count, Record *r
         const int trap = run_until_trap();
         /* The emulator would be gone, and nothing has brought the state up to date. */
         if (trap == EXCP_ABORTED) {
-            record_event(record, "abort", 0, 0);
-            return;
+            return false;
         }
         forget_block_counters(cpu_env(the_cpu));
         record_event(record, "trap", current_pc(), trap);
@@ -228,6 +230,7 @@ static void run_stream(const Mode *mode, const Insn *insns, int count, Record *r
         } while (next <= current_pc() && next < CODE_END);
     }
     record_changes(record, start_memory, host_address(GUEST_DATA_START), ARRAY_SIZE(start_memory));
+    return true;
 }
 
 static void run_line(char **words, bool in_detail)
@@ -253,8 +256,11 @@ static void run_line(char **words, bool in_detail)
     memcpy(cpu_env(the_cpu), mode_state, sizeof(mode_state));
     randomise(strtoul(words[SEED], NULL, 0));
     alarm(MAX_SECONDS);
-    run_stream(&mode, insns, count, &record);
-    printf("result %08x%s\n", record.checksum, in_detail ? record.text->str : "");
+    if (run_stream(&mode, insns, count, &record)) {
+        printf("result %08x%s\n", record.checksum, in_detail ? record.text->str : "");
+    } else {
+        puts("result crash by an abort");
+    }
     /* If the next one ends the process, the count of lines tells which it was. */
     fflush(stdout);
     if (in_detail) {
