@@ -94,6 +94,8 @@ def main() -> int:
         streams = [catalogue.make_stream(rng) for _ in range(min(BATCH_SIZE, options.blocks - done))]
         if done == 0 and comparison.ours.count_inlined(streams[:200]) == 0:
             sys.exit(f"{options.target}: no call was inlined, so nothing was checked")
+        if done == 0 and all(result.startswith("crash") for result in comparison.stock.run(streams[:20])):
+            sys.exit(f"{options.target}: stock QEMU crashes on each stream, so nothing was checked")
         for stream, verdict in comparison.verdicts(streams).items():
             counts[verdict] += 1
             if counts[verdict] <= MAX_SHRUNK:

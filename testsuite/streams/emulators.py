@@ -1,10 +1,14 @@
 """Running streams on an emulator, and printing them as assembly."""
 
 import os
+import signal
 import subprocess
+import sys
 from dataclasses import dataclass, field
 
 from catalogue import Stream
+
+MAX_HANGS = 3
 
 # For the guests that QEMU can disassemble only with Capstone.
 LLVM_OPTIONS = {
@@ -45,6 +49,8 @@ class Emulator:
             results += [line.removeprefix("result ") for line in process.stdout.splitlines() if line.startswith("result ")]
             if len(results) < len(streams):
                 results.append(f"crash with status {process.returncode}")
+            if results.count(f"crash with status {-signal.SIGALRM}") > MAX_HANGS:
+                sys.exit(f"{self.command[0]} hangs on {streams[len(results) - 1].line().strip()}, and on others")
         return results
 
     def count_inlined(self, streams: list[Stream]) -> int:

@@ -191,6 +191,8 @@ static int run_until_trap(void)
         cpu_exec_start(the_cpu);
         exception = cpu_exec(the_cpu);
         cpu_exec_end(the_cpu);
+        /* Later versions of the loop leave this to their caller. */
+        qatomic_set(&the_cpu->exit_request, false);
         process_queued_cpu_work(the_cpu);
     } while (exception == EXCP_INTERRUPT && !task->sync_signal.pending);
     return exception == EXCP_INTERRUPT ? -task->sync_signal.pending : exception;
