@@ -6,11 +6,11 @@ cache=${HELPER2TCG_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/helper2tcg}
 build=$(cd "$top" && realpath -m "${BUILD:-build}")
 export top cache build
 
-# The CPU models that between them enable a target's instructions; "default" is QEMU's choice.
+# cpus_of QEMU_BUILD TARGET: the CPU models that between them enable a target's instructions; "default" is QEMU's choice.
 cpus_of() {
-    case $1 in
+    case $2 in
         hexagon) echo v73 ;;
-        arm) echo max cortex-m55 pxa270 ;;
+        arm) echo max cortex-m55 "$(! grep -qs iwmmxt "$1/build.ninja" || echo pxa270)" ;;
         aarch64 | x86_64 | i386 | riscv*) echo max ;;
         mipsel | mips) echo P5600 74Kf ;;
         ppc64le) echo power10 ;;
@@ -57,7 +57,7 @@ targets_in() {
 harness_on_each_cpu() {
     local program cpu status=0
     program=$("$top/scripts/build-harness" "$1" "$2") || return
-    for cpu in $(cpus_of "$2"); do
+    for cpu in $(cpus_of "$1" "$2"); do
         [ "$cpu" != default ] || cpu=
         # shellcheck disable=SC2086 # The emulator for a cross-built harness comes with its options.
         ${HARNESS_EMULATOR:-} "$program" ${cpu:+"--cpu=$cpu"} "${@:3}" || status=1

@@ -1,5 +1,5 @@
 /* lar discards the flags' source before it faults, and only the call had put that in memory.
-   The handler exits with the zero flag that it is shown.
+   The handler exits with the zero flag that it is shown.  Where lar does not fault, it clears that.
    build: --target=x86_64-linux-gnu
    run: qemu-x86_64 -cpu max
    status: 0 */
@@ -21,7 +21,8 @@ _start:
 1:  cmp %bl, %al
     punpcklbw %xmm1, %xmm0
     lar %cx, %ecx
-    mov $99, %edi
+    setz %al
+    movzbl %al, %edi
     jmp 2f
 handler:
     mov CONTEXT_FLAGS(%rdx), %edi
