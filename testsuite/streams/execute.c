@@ -198,12 +198,15 @@ static int run_until_trap(void)
     return exception == EXCP_INTERRUPT ? -task->sync_signal.pending : exception;
 }
 
-/* At a trap, stock QEMU's own counters lose whatever ran since the block began. */
-static void forget_block_counters(CPUArchState *env)
+/*
+ * These depend on where blocks end.  At a trap, QEMU's own counters lose whatever ran since the
+ * block began.  And once a packet has used the scratch copy of USR, the rest of its block does too.
+ */
+static void forget_block_state(CPUArchState *env)
 {
 #ifdef TARGET_HEXAGON
     env->gpr[HEX_REG_QEMU_PKT_CNT] = env->gpr[HEX_REG_QEMU_INSN_CNT] = 0;
-    env->gpr[HEX_REG_QEMU_HVX_CNT] = 0;
+    env->gpr[HEX_REG_QEMU_HVX_CNT] = env->new_value_usr = 0;
 #endif
 }
 
@@ -224,7 +227,7 @@ static bool run_stream(const Mode *mode, const Insn *insns, int count, Record *r
         if (trap == EXCP_ABORTED) {
             return false;
         }
-        forget_block_counters(cpu_env(the_cpu));
+        forget_block_state(cpu_env(the_cpu));
         record_event(record, "trap", current_pc(), trap);
         record_changes(record, start_state, (uint32_t *)cpu_env(the_cpu), CELL_COUNT);
         do {
