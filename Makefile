@@ -20,9 +20,12 @@ COMMON_FLAGS := -iquote . -isystem $(GCC_INCLUDE) -fPIC -fvisibility=hidden $(WA
 C_FLAGS := -std=gnu11 -D_GNU_SOURCE -DHAVE_DECL_BASENAME=1 -DH2T_GCC='"$(GCC)"' -DH2T_GXX='"$(call cxx_of,$(GCC))"' $(COMMON_FLAGS) -Wmissing-prototypes -Wstrict-prototypes
 CXX_FLAGS := -std=gnu++14 -fno-rtti -fno-exceptions $(COMMON_FLAGS)
 
-PLUGIN_SOURCES := $(wildcard plugin/*.c plugin/*.cc gimple-passes/*.c gimple-passes/*/*.c gimple-passes/*/*.cc emit/*.c)
-WRAPPER_SOURCES := $(wildcard plugin/cc/*.c) plugin/outputs.c
-RUNTIME := $(patsubst emit/%,$(BUILD)/%,$(wildcard emit/runtime/*.[ch])) $(BUILD)/include/tcg/tcg-global-mappings.h
+# The wrapper runs the passes too, at the link.
+SHARED_SOURCES := $(wildcard gimple-passes/*.c gimple-passes/*/*.c emit/*.c) $(addprefix plugin/,outputs.c records.c results.c roots.c)
+PLUGIN_SOURCES := $(sort $(SHARED_SOURCES) $(wildcard plugin/*.c plugin/*.cc gimple-passes/read/*.cc emit/target/*.c))
+WRAPPER_SOURCES := $(SHARED_SOURCES) $(wildcard plugin/cc/*.c)
+RUNTIME_SOURCES := $(wildcard emit/runtime/*.[ch] emit/runtime/*/*)
+RUNTIME := $(patsubst emit/%,$(BUILD)/%,$(RUNTIME_SOURCES)) $(BUILD)/include/tcg/tcg-global-mappings.h
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(1))
 
 .DELETE_ON_ERROR:
@@ -34,17 +37,25 @@ $(BUILD)/helper2tcg.so: $(call objects,$(PLUGIN_SOURCES))
 	$(CXX) -shared $(CXXFLAGS) $(LDFLAGS) -o $@ $^
 
 $(BUILD)/helper2tcg-cc: $(call objects,$(WRAPPER_SOURCES))
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -liberty
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lelf -liberty
 
 $(BUILD)/helper2tcg-c++: | $(BUILD)/helper2tcg-cc
 	ln -sf helper2tcg-cc $@
 
-$(BUILD)/whole-runtime.c: emit/join-runtime.awk $(wildcard emit/runtime/*.[ch])
-	@mkdir -p $(@D)
-	awk -v folder=emit/runtime -f $< > $@
+# The runtime as one text: the files that runtime.c lists, without their includes of each other.
+RUNTIME_PARTS := $(shell sed -n 's/^\#include "\(.*\)"/\1/p' emit/runtime/runtime.c)
 
-$(BUILD)/obj/emit/files.c.o: $(BUILD)/whole-runtime.c
-$(BUILD)/obj/emit/files.c.o: C_FLAGS += -Wa,-I$(BUILD)
+$(BUILD)/whole-runtime.c: $(RUNTIME_SOURCES)
+	@mkdir -p $(@D)
+	grep -hvxF $(patsubst %,-e '#include "%"',$(RUNTIME_PARTS)) $(addprefix emit/runtime/,$(RUNTIME_PARTS)) > $@
+
+$(BUILD)/obj/emit/target/source.c.o: $(BUILD)/whole-runtime.c
+$(BUILD)/obj/emit/target/source.c.o: C_FLAGS += -Wa,-I$(BUILD)
+
+# Saved units are read only by a build in which these files are the same.
+FORMAT_SOURCES := $(sort $(wildcard gimple-passes/read/* gimple-passes/source/* gimple-passes/base/reasons.def plugin/records.*))
+$(BUILD)/obj/plugin/records.c.o: $(FORMAT_SOURCES)
+$(BUILD)/obj/plugin/records.c.o: C_FLAGS += -DH2T_FORMAT='"$(firstword $(shell cat $(FORMAT_SOURCES) | cksum))"'
 
 $(BUILD)/runtime/%: emit/runtime/%
 	install -D -m 644 $< $@
@@ -72,7 +83,7 @@ $(GCC_INCLUDE)/gcc-plugin.h:
 # The wrapper finds the plugin and the runtime beside the file that its link points to.
 install: all
 	install -D -t "$(DESTDIR)$(prefix)/lib/helper2tcg" $(BUILD)/helper2tcg.so $(BUILD)/helper2tcg-cc
-	install -D -m 644 -t "$(DESTDIR)$(prefix)/lib/helper2tcg/runtime" emit/runtime/*.[ch]
+	for file in $(RUNTIME_SOURCES:emit/%=%); do install -D -m 644 emit/$$file "$(DESTDIR)$(prefix)/lib/helper2tcg/$$file"; done
 	install -D -m 644 -t "$(DESTDIR)$(prefix)/include/helper2tcg/tcg" emit/include/tcg/*.h
 	install -D -m 644 -t "$(DESTDIR)$(prefix)/share/man/man1" doc/helper2tcg-cc.1
 	install -D -m 644 -t "$(DESTDIR)$(prefix)/share/doc/helper2tcg" doc/*.md doc/*.svg

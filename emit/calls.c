@@ -18,12 +18,12 @@ print_pass (struct printer *p, const struct value *v, const char *temporary)
   const struct value *given = v->in[0];
   const char *text = temporary;
 
-  if (v->pos == PASS_NULL)
+  if (v->passing == PASS_NULL)
     text = "tcg_constant_ptr(NULL)";
-  else if (v->pos == PASS_POINTER)
+  else if (v->passing == PASS_POINTER)
     text = equals (given, 0) ? env_name (p)
                              : arena_printf ("h2t_pointer(%s)", expression (p, given));
-  else if (v->pos == PASS_NUMBER)
+  else if (v->passing == PASS_NUMBER)
     text = expression (p, given);
   else if (!is_early (given))
     {
@@ -43,16 +43,18 @@ returned_name (unsigned serial)
 void
 print_call (struct printer *p, const struct value *v, const char *target)
 {
-  const char *first = v->pos == CALLEE_HELPER ? target : settings.forwards_context ? "ctx" : NULL;
+  const char *first = v->call.kind == CALLEE_HELPER ? target
+                      : settings.forwards_context   ? "ctx"
+                                                    : NULL;
   const char *arguments = p->passed ? with_comma (first ? first : "", p->passed)
                           : first   ? first
                                     : "";
-  const char *call = arena_printf ("%s(%s)", v->symbol->name, arguments);
+  const char *call = arena_printf ("%s(%s)", v->call.name, arguments);
 
   p->passed = NULL;
-  if (v->pos == CALLEE_HELPER)
+  if (v->call.kind == CALLEE_HELPER)
     line (p, "gen_%s;", call);
-  else if (v->pos == CALLEE_GIVES_NUMBER)
+  else if (v->call.kind == CALLEE_GIVES_NUMBER)
     line (p, "%s = %s;", returned_name (v->serial), call);
   else if (target)
     line (p, "tcg_gen_mov_i%u(%s, %s);", v->len, target, call);
@@ -63,7 +65,7 @@ print_call (struct printer *p, const struct value *v, const char *target)
 void
 declare_returned (struct printer *p)
 {
-  EACH (effect, p->body->effects)
-    if ((*effect)->op == OP_CALL && (*effect)->pos == CALLEE_GIVES_NUMBER)
+  EACH (effect, p->body->values)
+    if ((*effect)->op == OP_CALL && (*effect)->call.kind == CALLEE_GIVES_NUMBER)
       line (p, "int64_t %s G_GNUC_UNUSED = 0;", returned_name ((*effect)->serial));
 }

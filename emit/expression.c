@@ -1,38 +1,22 @@
 /* Print values known at translation time as C.
 
-   Each expression has a signed type and exactly its number's value.  One that
-   is used once nests into its user; the others become locals.  All are total,
-   so a local may stand ahead of the branch that needs it.  */
+   Each expression has a signed type and exactly its number's value.  */
 
 #include "emit/printer.h"
-#include "gimple-passes/passes.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum
-{
-  MAX_EXPRESSION_BYTES = 4000
-};
-
 const char *
 number_text (int64_t number)
 {
-  if (number == INT64_MIN || number == INT64_MIN / 2)
+  if (number == INT64_MIN || number == ZERO_SOURCE)
     return number == INT64_MIN ? "INT64_MIN" : "H2T_ZERO";
   if (number > -4096 && number < 4096)
     return arena_printf ("%" PRId64, number);
   return arena_printf ("%s0x%" PRIx64 "%s", number < 0 ? "-" : "", (uint64_t)llabs (number),
                        llabs (number) > INT32_MAX ? "ll" : "");
-}
-
-const char *
-size_text (const struct printer *p, int64_t number)
-{
-  if (p->size_name && (number == p->size || number == -p->size))
-    return arena_printf ("%s%s", number < 0 ? "-" : "", p->size_name);
-  return number_text (number);
 }
 
 const char *
@@ -99,12 +83,12 @@ is_negated_test (const struct value *v)
   return v->op == OP_XOR && equals (v->in[1], 1) && is_boolean (v->in[0]);
 }
 
-static const char *
-operand (struct printer *p, const struct value *v)
+const char *
+operand_text (struct printer *p, const struct value *v)
 {
   const bool is_compound = !local_name (p, v)
                            && (infix (v->op) || v->op == OP_SELECT || v->op == OP_EXTRACT
-                               || (is_constant (v) && v->imm < 0));
+                               || (is_constant (v) && v->number < 0));
 
   return is_compound ? arena_printf ("(%s)", expression (p, v)) : expression (p, v);
 }
@@ -115,8 +99,8 @@ is_64_bit (const struct printer *p, const struct value *v)
 {
   if (is_constant (v))
     return !fits (v, 32, true);
-  if (v->op == OP_PARAMETER || v->op == OP_INDEX || v->op == OP_SEXTRACT || v->op == OP_AS_CONSTANT
-      || (local_name (p, v) && v->op != OP_PATTERN))
+  if (v->op == OP_PARAMETER || v->op == OP_INDEX || v->op == OP_SUBJECT || v->op == OP_SEXTRACT
+      || v->op == OP_AS_CONSTANT || (local_name (p, v) && v->op != OP_PATTERN))
     return true;
   return v->op == OP_EXTRACT || v->op == OP_SHL || v->op == OP_SHR || v->op == OP_SAR
          || v->op == OP_TABLE || (has (v->op, OP_MODULAR) && !is_boolean (v));
@@ -125,7 +109,7 @@ is_64_bit (const struct printer *p, const struct value *v)
 static const char *
 wide_operand (struct printer *p, const struct value *v)
 {
-  return is_64_bit (p, v) ? operand (p, v) : arena_printf ("(int64_t)%s", operand (p, v));
+  return is_64_bit (p, v) ? operand_text (p, v) : arena_printf ("(int64_t)%s", operand_text (p, v));
 }
 
 static const char *
@@ -133,23 +117,26 @@ binary_text (struct printer *p, const struct value *v)
 {
   const struct value *a = v->in[0], *b = v->in[1];
   const bool is_shift = v->op == OP_SHL || v->op == OP_SHR || v->op == OP_SAR;
-  const char *right = is_shift && !fits (b, 6, false) ? arena_printf ("(%s & 63)", operand (p, b))
-                                                      : operand (p, b);
+  const char *right = is_shift && !fits (b, 6, false)
+                          ? arena_printf ("(%s & 63)", operand_text (p, b))
+                          : operand_text (p, b);
 
   if (is_negated_test (v))
-    return arena_printf ("!%s", operand (p, a));
+    return arena_printf ("!%s", operand_text (p, a));
+  if (v->op == OP_SUB && equals (a, 0) && is_64_bit (p, b))
+    return arena_printf ("-%s", right);
   if (v->op == OP_SHR)
-    return arena_printf ("(int64_t)((uint64_t)%s >> %s)", operand (p, a), right);
+    return arena_printf ("(int64_t)((uint64_t)%s >> %s)", operand_text (p, a), right);
   if (v->op == OP_LTU || v->op == OP_GEU)
-    return arena_printf ("(uint64_t)%s %s (uint64_t)%s", operand (p, a), infix (v->op), right);
-  if (v->op == OP_ADD && is_constant (b) && b->imm < 0 && b->imm != INT64_MIN)
-    return arena_printf ("%s - %s", wide_operand (p, a), number_text (-b->imm));
+    return arena_printf ("(uint64_t)%s %s (uint64_t)%s", operand_text (p, a), infix (v->op), right);
+  if (v->op == OP_ADD && is_constant (b) && b->number < 0 && b->number != INT64_MIN)
+    return arena_printf ("%s - %s", wide_operand (p, a), number_text (-b->number));
 
   const bool stays_narrow
       = has (v->op, OP_COMPARISON)
         || (!is_shift
             && (is_64_bit (p, b) || (is_boolean (v) && is_boolean (a) && is_boolean (b))));
-  return arena_printf ("%s %s %s", stays_narrow ? operand (p, a) : wide_operand (p, a),
+  return arena_printf ("%s %s %s", stays_narrow ? operand_text (p, a) : wide_operand (p, a),
                        infix (v->op), right);
 }
 
@@ -177,9 +164,10 @@ call_text (struct printer *p, const struct value *v)
     {
     case OP_TABLE:
       return arena_printf ("h2t_read(%s + %s, %u)", table_name (p, v->symbol),
-                           operand (p, v->in[0]), v->len / 8U);
+                           operand_text (p, v->in[0]), v->len / 8U);
     case OP_STORED:
-      return arena_printf ("h2t_stored(%s, %u)", offset_text (p, v->in[0], v->imm), v->len / 8U);
+      return arena_printf ("h2t_stored(%s, %u)", offset_text (p, v->in[0], v->access.offset),
+                           v->len / 8U);
     case OP_DEPOSIT:
       return arena_printf ("(int64_t)deposit64(%s, %u, %u, %s)", a, v->pos, v->len, b);
     case OP_CLZ:
@@ -190,8 +178,10 @@ call_text (struct printer *p, const struct value *v)
     case OP_BSWAP:
       return arena_printf ("(int64_t)%s%u(%s)", op_info[v->op].stem, v->len, a);
     case OP_ROTL:
-      return arena_printf ("(int64_t)rol%u(%s, %s & %u)", v->len, a, operand (p, v->in[1]),
+      return arena_printf ("(int64_t)rol%u(%s, %s & %u)", v->len, a, operand_text (p, v->in[1]),
                            v->len - 1U);
+    case OP_IS_BETWEEN:
+      return arena_printf ("h2t_is_between(%s, %s, %s)", a, b, expression (p, v->in[2]));
     case OP_ABS:
       return arena_printf ("h2t_abs(%s)", a);
     default:
@@ -207,11 +197,20 @@ spelled_out (struct printer *p, const struct value *v)
   switch (v->op)
     {
     case OP_CONSTANT:
-      return number_text (v->imm);
+      return number_text (v->number);
     case OP_PARAMETER:
-      return p->number_names[v->imm];
+      return p->number_names[v->parameter.number];
     case OP_HAS_VECTORS:
       return "h2t_has_vectors()";
+    case OP_IS_USER_MODE:
+      return "h2t_is_user_mode()";
+    case OP_SUBJECT:
+      {
+        const struct subject_name *known = p->subjects.items;
+        while (known->subject != v->subject)
+          known++;
+        return known->name;
+      }
     case OP_RETURNED:
       return returned_name (v->serial);
     case OP_INDEX:
@@ -219,9 +218,9 @@ spelled_out (struct printer *p, const struct value *v)
     case OP_IS_CONSTANT:
     case OP_AS_CONSTANT:
       {
-        const char *name = p->parameter_names[v->imm];
-        if (fixed_parameters >> v->imm & 1)
-          return v->op == OP_IS_CONSTANT ? "true" : p->number_names[v->imm];
+        const char *name = p->parameter_names[v->parameter.number];
+        if (fixed_parameters () >> v->parameter.number & 1)
+          return v->op == OP_IS_CONSTANT ? "true" : p->number_names[v->parameter.number];
         return arena_printf ("%s(%s)",
                              v->op == OP_IS_CONSTANT         ? "H2T_IS_CONSTANT"
                              : v->len == 32 && !v->is_signed ? "H2T_UNSIGNED_VALUE"
@@ -233,8 +232,8 @@ spelled_out (struct printer *p, const struct value *v)
       return field_text (p, v);
     case OP_SELECT:
       {
-        const char *condition = operand (p, v->in[0]), *if_true = operand (p, v->in[1]);
-        return arena_printf ("%s ? %s : %s", condition, if_true, operand (p, v->in[2]));
+        const char *condition = operand_text (p, v->in[0]), *if_true = operand_text (p, v->in[1]);
+        return arena_printf ("%s ? %s : %s", condition, if_true, operand_text (p, v->in[2]));
       }
     default:
       return call_text (p, v);
@@ -247,29 +246,27 @@ expression (struct printer *p, const struct value *v)
   if (v->op == OP_PATTERN)
     return arena_printf ("%s[%s]", local_name (p, v), expression (p, v->in[0]));
 
-  const char *text = local_name (p, v) ? local_name (p, v) : spelled_out (p, v);
-  if (strlen (text) > MAX_EXPRESSION_BYTES)
-    refuse (REASON_TOO_LARGE, "operations in one translation-time expression");
-  return text;
+  return local_name (p, v) ? local_name (p, v) : spelled_out (p, v);
 }
 
 const char *
 offset_text (struct printer *p, const struct value *base, int64_t offset)
 {
   if (is_constant (base))
-    return arena_printf ("%" PRId64, base->imm + offset);
+    return arena_printf ("%" PRId64, base->number + offset);
 
-  const char *text = base->op == OP_ADD || offset == 0 ? expression (p, base) : operand (p, base);
+  const char *text
+      = base->op == OP_ADD || offset == 0 ? expression (p, base) : operand_text (p, base);
   return offset ? arena_printf ("%s %c %lld", text, offset < 0 ? '-' : '+', llabs (offset)) : text;
 }
 
 static void
 declare_pattern (struct printer *p, const struct value *v)
 {
-  const int64_t *entries = (const int64_t *)v->symbol->bytes;
+  const int64_t *entries = v->pattern->entries;
   const char *text = "";
 
-  for (int64_t i = 0; i < v->symbol->size; i++)
+  for (unsigned i = 0; i < v->pattern->count; i++)
     text = arena_printf ("%s%s%s", text,
                          i == 0   ? ""
                          : i % 16 ? ", "
@@ -280,38 +277,27 @@ declare_pattern (struct printer *p, const struct value *v)
         p->locals[v->slot], text);
 }
 
-/* A constant vector, or an op that a skipped branch shares, prints its number once for each use. */
-static unsigned *
-count_printed_uses (value_list all)
+const char *
+new_local_name (struct printer *p, const struct value *v)
 {
-  unsigned *uses = count_uses (all);
-
-  EACH (v, all)
-    if ((*v)->op == OP_DUP && is_immediate (*v))
-      uses[(*v)->in[0]->slot] += uses[(*v)->slot] - 1;
-  return uses;
+  return arena_printf ("%s_%u", is_plain_identifier (v->name) && v->name[0] != '_' ? v->name : "c",
+                       p->local_count++);
 }
 
 void
 declare_locals (struct printer *p)
 {
-  const value_list all = p->body->values;
-  const unsigned *uses = count_printed_uses (all);
-
-  p->locals = NEW_ARRAY (const char *, all.count);
+  p->locals = NEW_ARRAY (const char *, p->body->values.count);
   p->pattern_count = 0;
-  EACH (item, all)
+  EACH (item, p->body->values)
     {
       const struct value *v = *item;
       if (v->op == OP_PATTERN)
         declare_pattern (p, v);
-      else if (is_early (v) && !v->index && !v->epoch && !has (v->op, OP_LEAF | OP_EFFECT)
-               && (uses[v->slot] > 1 || !is_enabled (PASS_LOCALS)))
+      else if (p->body->locals[v->slot])
         {
           const char *text = expression (p, v);
-          p->locals[v->slot] = arena_printf (
-              "%s_%u", is_plain_identifier (v->name) && v->name[0] != '_' ? v->name : "c",
-              p->local_count++);
+          p->locals[v->slot] = new_local_name (p, v);
           line (p, "const int64_t %s = %s;", p->locals[v->slot], text);
         }
     }

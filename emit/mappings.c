@@ -1,7 +1,7 @@
 /* Name a member of the CPU state by its TCG global, where a mapping table gives one.  */
 
 #include "emit/printer.h"
-#include "gimple-passes/graph/addresses.h"
+#include "gimple-passes/ir/addresses.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -23,11 +23,11 @@ take_pointer (const struct function *function, struct address *address)
     {
       const struct value *v = address->terms[i].value;
       if (v->op == OP_PARAMETER && address->terms[i].scale == 1
-          && function->parameters.items[v->imm].pointee)
+          && function->parameters.items[v->parameter.number].pointee)
         {
           address->terms[i] = address->terms[--address->term_count];
-          return role_of (function, v->imm) == ROLE_POINTER
-                     ? function->parameters.items[v->imm].pointee
+          return role_of (function, v->parameter.number) == ROLE_POINTER
+                     ? function->parameters.items[v->parameter.number].pointee
                      : "";
         }
     }
@@ -46,7 +46,8 @@ find_global (struct printer *p, const struct value *access, struct global *globa
   const char *type = take_pointer (p->helper->function, &address);
   EACH (mapping, p->helper->unit->mappings)
     {
-      const int64_t element = find_element (mapping, address.offset + access->imm, &global->within);
+      const int64_t element
+          = find_element (mapping, address.offset + access->access.offset, &global->within);
       if (element < 0 || strcmp (mapping->type, type) != 0
           || global->within + access->len / 8 > mapping->size || address.term_count > 1)
         continue;

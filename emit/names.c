@@ -2,7 +2,6 @@
 
 #include "emit/printer.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 #include <safe-ctype.h>
@@ -12,9 +11,9 @@ static bool
 is_reserved (const char *name)
 {
   static const char *const words[]
-      = { "ctx",       "i",       "lane",    "step",    "skip",          "sextract64",
-          "deposit64", "ctpop32", "ctpop64", "clrsb32", "clrsb64",       "bswap16",
-          "bswap32",   "bswap64", "rol32",   "rol64",   "gen_new_label", "gen_set_label" };
+      = { "ctx",     "i",       "lane",    "step",          "sextract64",   "deposit64",
+          "ctpop32", "ctpop64", "clrsb32", "clrsb64",       "bswap16",      "bswap32",
+          "bswap64", "rol32",   "rol64",   "gen_new_label", "gen_set_label" };
   static const char *const prefixes[]
       = { "tcg_", "TCG", "h2t_", "H2T", "MO_", "arg", "pattern", "ret", "_", "int", "uint", "ld" };
 
@@ -60,33 +59,8 @@ comment_text (const char *text)
   char *safe = arena_printf ("%s", text);
 
   for (char *c = safe; *c; c++)
-    if (*c == '*' || *c == '\\' || *c == '?' || ISCNTRL (*c) || (unsigned char)*c > 127)
+    if ((*c == '*' && !(c > safe && c[-1] == ' ' && c[1] == ' ')) || *c == '\\' || *c == '?'
+        || ISCNTRL (*c) || (unsigned char)*c > 127)
       *c = '_';
   return safe;
-}
-
-static const char *
-member_name (const struct field *field, int64_t offset, unsigned size)
-{
-  if (field->is_array && field->members.items[0].size)
-    {
-      const struct field *element = &field->members.items[0];
-      if (offset == 0 && size > element->size)
-        return "";
-      return arena_printf ("[%" PRId64 "]%s", offset / element->size,
-                           member_name (element, offset % element->size, size));
-    }
-  EACH (member, field->members)
-    if (offset >= member->offset && offset < member->offset + member->size)
-      return arena_printf ("%s%s%s", member->name ? "." : "", member->name ? member->name : "",
-                           member_name (member, offset - member->offset, size));
-  return "";
-}
-
-const char *
-field_name (const struct field *state, int64_t offset, unsigned size)
-{
-  const char *name = member_name (state, offset, size);
-
-  return *name ? comment_text (name + 1) : NULL;
 }

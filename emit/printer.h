@@ -4,7 +4,7 @@
 #define H2T_PRINTER_H
 
 #include "emit/emit.h"
-#include "gimple-passes/sets.h"
+#include "gimple-passes/base/sets.h"
 
 /* A result or a parameter of an emitter.  */
 struct slot
@@ -24,18 +24,24 @@ struct global
   unsigned within, bits;
 };
 
+struct subject_name
+{
+  const struct value *subject;
+  const char *name;
+};
+
 struct printer
 {
   const struct helper *helper;
+  bool is_static;
   slot_list slots;
   const char **parameter_names, **number_names; /* as a TCGv, and as an int64_t */
   LIST (const struct symbol *) tables;
 
   /* The version being printed.  */
   const struct body *body;
-  const char *size_name; /* of the subject above it, if that is a size */
-  int64_t size;
-  const char **locals; /* by slot */
+  LIST (struct subject_name) subjects; /* of the choices above it */
+  const char **locals;                 /* by slot */
   unsigned local_count, pattern_count;
   const char *index_name;
   const char *passed; /* to the next call */
@@ -47,20 +53,30 @@ void line (struct printer *p, const char *format, ...) __attribute__ ((format (p
 
 /* expression.c: values known at translation time.  */
 const char *expression (struct printer *p, const struct value *v);
+/* The same, in parentheses if an operator could split it.  */
+const char *operand_text (struct printer *p, const struct value *v);
 const char *number_text (int64_t number);
-/* NUMBER, by the name of the size if it is that.  */
-const char *size_text (const struct printer *p, int64_t number);
 const char *offset_text (struct printer *p, const struct value *base, int64_t offset);
 const char *table_name (struct printer *p, const struct symbol *table);
+const char *new_local_name (struct printer *p, const struct value *v);
 void declare_locals (struct printer *p);
 
 /* names.c */
 const char **name_parameters (const struct helper *helper);
 const char *comment_text (const char *text);
-/* The member of the CPU state at OFFSET, or NULL.  */
-const char *field_name (const struct field *state, int64_t offset, unsigned size);
 
-/* statements.c */
+/* fields.c: a comment that names the member of the CPU state that ACCESS reaches, or "".  */
+const char *field_comment (struct printer *p, const struct value *access);
+
+/* ops.c */
+const char *type_suffix (enum kind kind);
+/* V as a TCGv.  A number becomes a constant of the type KIND.  */
+const char *input (struct printer *p, const struct value *v, enum kind kind);
+void print_copy (struct printer *p, const char *to, const struct value *v, enum kind kind);
+void print_op (struct printer *p, const struct value *v, const char *target);
+/* accesses.c */
+void print_access (struct printer *p, const struct value *v, const char *target);
+/* regions.c */
 void print_body (struct printer *p, const struct body *body);
 
 /* emitter.c */
@@ -90,8 +106,5 @@ void declare_returned (struct printer *p);
 /* mappings.c */
 bool find_global (struct printer *p, const struct value *access, struct global *global);
 void write_globals (const struct unit *unit, FILE *to);
-
-/* wrappers.c: DISPATCHED has the names of the helpers that the dispatcher can inline.  */
-void write_wrappers (const struct unit *unit, htab_t dispatched, FILE *to);
 
 #endif

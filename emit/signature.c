@@ -49,18 +49,16 @@ parameter_slot (const struct helper *helper, unsigned i, const char *name, const
   struct slot slot = role == ROLE_OUT ? temporary_slot (name, type) : call_slot (parameter, name);
 
   *number = name;
-  if (role == ROLE_OFFSET || (slot.letter == 'p' && !helper->is_direct))
+  if (role == ROLE_OFFSET || (slot.letter == 'p' && !helper->policy.has_fixed_signature))
     return (struct slot){ name, "intptr_t", "number",
                           arena_printf ("tcgv_ptr_temp(h2t_pointer(%s))", name), 'p' };
   if (slot.letter == 'p')
     *number = arena_printf ("h2t_offset_%s", name);
-  if (slot.letter == 'p' || !(fixed_parameters >> i & 1))
+  if (slot.letter == 'p' || !(fixed_parameters () >> i & 1))
     return slot;
-  if (type.bits > 64)
-    refuse (REASON_SIGNATURE, "a 128-bit parameter that must be a constant");
 
   slot.letter = (char)(type.bits > 32 ? 'l' : type.bits == 32 && type.is_signed ? 's' : 'u');
-  if (!helper->is_direct)
+  if (!helper->policy.has_fixed_signature)
     return (struct slot){ name, "int64_t", "number", NULL, slot.letter };
   if (role != ROLE_IMMEDIATE)
     {
@@ -85,7 +83,10 @@ result_name (const struct printer *p, unsigned number)
 {
   if (number >= MAX_MEMBERS)
     return p->parameter_names[number - MAX_MEMBERS];
-  return p->helper->function->result.members.count > 1 ? arena_printf ("ret%u", number) : "ret";
+  const struct parameter *result = &p->helper->function->result;
+  return result->kind == PARAMETER_OTHER && result->members.count > 1
+             ? arena_printf ("ret%u", number)
+             : "ret";
 }
 
 void
@@ -96,9 +97,12 @@ choose_slots (struct printer *p)
   p->parameter_names = name_parameters (p->helper);
   p->number_names = NEW_ARRAY (const char *, function->parameters.count);
   EACH (member, function->result.members)
-    PUSH (p->slots, temporary_slot (result_name (p, p->slots.count), member->type));
+    if (function->result.kind == PARAMETER_OTHER)
+      PUSH (p->slots, temporary_slot (result_name (p, p->slots.count), member->type));
   if (p->slots.count == 0)
-    PUSH (p->slots, call_slot (&function->result, "ret"));
+    PUSH (p->slots, function->result.input.type.is_pointer
+                        ? temporary_slot ("ret", function->result.input.type)
+                        : call_slot (&function->result, "ret"));
   for (unsigned i = 0; i < function->parameters.count; i++)
     PUSH (p->slots, parameter_slot (p->helper, i, p->parameter_names[i], &p->number_names[i]));
 }
@@ -106,7 +110,7 @@ choose_slots (struct printer *p)
 static bool
 has_context (const struct printer *p)
 {
-  return p->helper->is_direct && settings.forwards_context;
+  return p->helper->policy.has_fixed_signature && settings.forwards_context;
 }
 
 const char *
@@ -137,7 +141,7 @@ temporary_list (slot_list slots)
 const char *
 print_prototype (const struct printer *p)
 {
-  return arena_printf ("%svoid emit_%s(%s)", settings.is_static ? "static G_GNUC_UNUSED " : "",
+  return arena_printf ("%svoid emit_%s(%s)", p->is_static ? "static G_GNUC_UNUSED " : "",
                        p->helper->name,
                        parameter_list (has_context (p) ? "DisasContext *ctx" : "", p->slots));
 }
@@ -201,12 +205,12 @@ print_entry (struct printer *p, text_list body, unsigned row)
 {
   const struct function *function = p->helper->function;
 
-  if (p->helper->is_standalone)
+  if (!p->helper->policy.can_fall_back)
     line (p, "h2t_open_site(__func__);");
   else
     line (p, "H2T_ENTER(&h2t_emitters[%u], %s, %s, %s);", row, type_codes (function),
           has_context (p) ? "ctx" : "NULL", temporary_list (p->slots));
-  if (!p->helper->is_standalone && has_context (p) && mentions (body, "ctx"))
+  if (p->helper->policy.can_fall_back && has_context (p) && mentions (body, "ctx"))
     line (p, "H2T_REQUIRE(H2T_SIGNATURE, ctx);");
   for (unsigned i = 0; i < function->parameters.count; i++)
     if (role_of (function, i) == ROLE_POINTER && p->number_names[i] != p->parameter_names[i]

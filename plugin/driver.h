@@ -3,28 +3,18 @@
 #ifndef H2T_DRIVER_H
 #define H2T_DRIVER_H
 
-#include "gimple-passes/source.h"
+#include "gimple-passes/source/source.h"
 #include "plugin/outputs.h"
-
-/* A location from another compile: the other bits are the address of its text.  */
-#define FOREIGN_LOCATION (UINT64_C (1) << 63)
-
-typedef LIST (struct helper) helper_list;
 
 /* options.c.  The last two return an error message, or NULL.  */
 extern text_list input_units, wrapped_functions;
+extern unsigned disabled_passes, dumped_passes;
 const char *plugin_help (void);
 const char *set_option (const char *name, const char *value);
 const char *complete_options (void);
 
 /* roots.c */
 bool is_root (const char *name, bool is_public, const struct annotations *annotations);
-helper_list choose_helpers (const struct unit *unit);
-
-/* units.c.  take_in_unit returns an error message, or NULL.  */
-output_writer write_unit;
-const char *take_in_unit (struct unit *unit, const char *path);
-void link_units (struct unit *unit);
 
 /* driver.c */
 struct outputs choose_outputs (void);
@@ -39,7 +29,6 @@ void leave_lto_if_wrapped (const char *function);
 void add_to_object (const char *bytes, size_t size);
 
 /* plugin.cc */
-const char *describe_location (source_location_id location);
 /* Tells -fopt-info-missed, or makes an error of it.  */
 void report_refusal (source_location_id location, bool is_error, const char *text);
 void report_error (const char *text);

@@ -11,6 +11,7 @@ namespace h2t
 extern "C"
 {
 #include "plugin/driver.h"
+#include "plugin/records.h"
 }
 
 /* Only the driver's own command line shows the other sources.  */
@@ -89,7 +90,7 @@ leave_lto_if_wrapped (const char *function)
 void
 add_to_object (const char *bytes, size_t size)
 {
-  fputs ("\t.pushsection .helper2tcg,\"e\"\n", asm_out_file);
+  fputs ("\t.pushsection " RECORD_SECTION ",\"e\"\n", asm_out_file);
   assemble_string (bytes, (int)size);
   fputs ("\t.popsection\n", asm_out_file);
 }

@@ -1,6 +1,6 @@
 /* -fplugin-arg-helper2tcg-NAME[=VALUE].  */
 
-#include "gimple-passes/passes.h"
+#include "gimple-passes/pipeline.h"
 #include "plugin/driver.h"
 
 #include <stdlib.h>
@@ -8,8 +8,8 @@
 
 #include <libiberty.h>
 
-struct settings settings;
 text_list input_units, wrapped_functions;
+unsigned disabled_passes, dumped_passes;
 
 typedef const char *option_reader (const char *value, void *to);
 
@@ -82,24 +82,25 @@ list_passes (unsigned passes)
 {
   const char *text = "";
 
-  for (enum pass pass = 0; pass < PASS_COUNT; pass++)
+  for (unsigned pass = 0; pass < pass_count (); pass++)
     if (passes >> pass & 1)
-      text = arena_printf ("%s, %s", text, pass_names[pass]);
+      text = arena_printf ("%s, %s", text, pass_name (pass));
   return text;
 }
 
 static const char *
 read_passes (const char *names, void *to)
 {
-  const unsigned allowed
-      = ((1U << PASS_COUNT) - 1) & ~(to == &disabled_passes ? ESSENTIAL_PASSES : 0);
+  unsigned allowed = 0;
 
+  for (unsigned pass = 0; pass < pass_count (); pass++)
+    allowed |= (unsigned)(to != &disabled_passes || is_optional_pass (pass)) << pass;
   for (const char *name = names ? names : "";; name += strcspn (name, ",") + 1)
     {
       const size_t length = strcspn (name, ",");
       unsigned named = length == strlen ("all") && strncmp (name, "all", length) == 0 ? allowed : 0;
-      for (enum pass pass = 0; pass < PASS_COUNT; pass++)
-        if (strlen (pass_names[pass]) == length && strncmp (name, pass_names[pass], length) == 0)
+      for (unsigned pass = 0; pass < pass_count (); pass++)
+        if (strlen (pass_name (pass)) == length && strncmp (name, pass_name (pass), length) == 0)
           named = allowed & 1U << pass;
       if (!named)
         return arena_printf ("'%.*s' is not a pass that this option takes; they are: all%s",
@@ -123,7 +124,7 @@ static const struct option
   { "disable", "=PASS,...", read_passes, &disabled_passes, "turn passes off" },
   { "dump", "=PASS,...", read_passes, &dumped_passes, "print each helper after these passes, on stderr" },
   { "output", "=OBJECT", read_text, &settings.output_object, "name the side files after this object" },
-  { "embed", "", read_flag, &settings.embeds, "put the side files in the object, as the wrapper does" },
+  { "embed", "", read_flag, &settings.embeds, "put the source and the side files in the object, as the wrapper does" },
   { "wrapped", "=FUNCTION", read_list_item, &wrapped_functions, "no -flto for a source that defines this; may be repeated" },
   { "fingerprint", "=TEXT", read_text, NULL, "no effect; the wrapper tells compiler caches of a new plugin by it" },
   { "output-source", "=FILE", read_text, &settings.output_source, "write emitters for a target to call" },

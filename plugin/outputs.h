@@ -16,11 +16,6 @@ enum output
   OUTPUT_COUNT
 };
 
-enum
-{
-  SIDE_FILE_COUNT = OUTPUT_LOG + 1
-};
-
 struct outputs
 {
   const char *paths[OUTPUT_COUNT]; /* NULL for those that are not wanted */
@@ -28,11 +23,6 @@ struct outputs
 };
 
 typedef void output_writer (enum output which, FILE *to, void *data);
-
-/* How each generated source and header starts.  */
-extern const char generated_mark[];
-/* In an object, this comes just before the side files' texts, which each end in a NUL.  */
-extern const char embedded_mark[];
 
 /* False for standard output, a device or a pipe.  The file need not exist.  */
 bool is_plain_file (const char *path);

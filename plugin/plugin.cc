@@ -22,7 +22,7 @@ EXPORTED int plugin_is_GPL_compatible;
 
 namespace h2t
 {
-/* Most files have no helper, and are not read at all.  */
+/* Without the wrapper, a file with no helper is not read at all.  */
 static bool
 is_wanted ()
 {
@@ -36,7 +36,7 @@ is_wanted ()
                         &notes))
           return true;
       }
-    return is_for_target () || input_units.count != 0;
+    return is_for_target () || settings.embeds || input_units.count != 0;
   }();
   return found;
 }
@@ -159,6 +159,7 @@ public:
     struct function *copy = read_function (body);
 
     symbol_for (body->decl)->function = copy;
+    copy->unit = &unit;
     copy->is_core_helper = core_helpers.contains (DECL_UID (body->decl));
     copy->is_public &= !DECL_EXTERNAL (body->decl);
     if (is_for_target () && copy->is_public && !copy->is_core_helper && helper_name (copy->name))
@@ -187,27 +188,20 @@ public:
 
 static opt_pass *reporter;
 
-const char *
-describe_location (source_location_id location)
+static source_line
+expand (source_location_id location)
 {
-  if (location & FOREIGN_LOCATION)
-    return reinterpret_cast<const char *> (
-        location & ~FOREIGN_LOCATION); /* NOLINT(performance-no-int-to-ptr) */
-
   const expanded_location where = expand_location ((location_t)location);
-  char *place = arena_printf (
-      "%s:%d", remap_debug_filename (where.file ? where.file : main_input_filename), where.line);
-  for (char *c = place; *c; c++)
-    *c = ISCNTRL (*c) ? '?' : *c;
-  return place;
+
+  return { remap_debug_filename (where.file ? where.file : main_input_filename), where.line };
 }
 
 void
 report_refusal (source_location_id location, bool is_error, const char *text)
 {
-  const location_t where = location & FOREIGN_LOCATION ? UNKNOWN_LOCATION : (location_t)location;
+  const location_t where = is_saved_location (location) ? UNKNOWN_LOCATION : (location_t)location;
 
-  if (location & FOREIGN_LOCATION)
+  if (is_saved_location (location))
     text = arena_printf ("%s: %s", describe_location (location), text);
   if (is_error)
     error_at (where, "%s", text);
@@ -303,6 +297,7 @@ plugin_init (plugin_name_args *plugin, plugin_gcc_version *running)
   /* An LTO link loads the plugin again, with no source to see.  */
   if (strcmp (lang_hooks.name, "GNU GIMPLE") == 0)
     return 0;
+  expand_gcc_location = expand;
   reporter = new report_pass;
   h2t::register_pass (name, reporter);
   h2t::register_pass (name, new read_pass);
@@ -312,7 +307,7 @@ plugin_init (plugin_name_args *plugin, plugin_gcc_version *running)
   register_callback (name, PLUGIN_FINISH_PARSE_FUNCTION, note_parsed_function, nullptr);
   register_callback (name, PLUGIN_REGISTER_GGC_ROOTS, nullptr,
                      const_cast<ggc_root_tab *> (mapping_roots));
-  if (settings.output_unit)
+  if (settings.output_unit || settings.embeds)
     register_callback (name, PLUGIN_ALL_IPA_PASSES_START, read_public_tables, nullptr);
   register_callback (name, PLUGIN_START_UNIT, start_unit, &files);
   register_callback (name, PLUGIN_FINISH_UNIT, finish_unit, &files);

@@ -1,8 +1,8 @@
 /* Choose the functions to translate, and name their emitters.  */
 
-#include "gimple-passes/helper.h"
-#include "gimple-passes/sets.h"
+#include "gimple-passes/base/sets.h"
 #include "plugin/driver.h"
+#include "plugin/results.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -62,6 +62,24 @@ unique_name (htab_t names, const struct function *function)
   return name;
 }
 
+static struct policy
+choose_policy (const struct function *function)
+{
+  const bool is_called_directly = settings.output_source || function->annotations.is_present;
+  /* A source that calls the front end's functions is not linked into QEMU.  */
+  const bool is_linked = !settings.allows_declared_calls && !settings.jump;
+  const bool has_call = !is_called_directly || (can_be_called (function) && is_linked);
+
+  return (struct policy){ .can_fall_back = has_call,
+                          .has_fixed_signature = is_called_directly,
+                          .trusts_guest_accesses = !has_call || function->annotations.is_present,
+                          .keeps_helper_calls = settings.output_source,
+                          .calls_front_end = settings.allows_declared_calls,
+                          .jump = settings.jump,
+                          .conditional_jump = settings.conditional_jump,
+                          .fallthrough = settings.fallthrough };
+}
+
 helper_list
 choose_helpers (const struct unit *unit)
 {
@@ -84,11 +102,7 @@ choose_helpers (const struct unit *unit)
       const struct function *function = helper->function;
       helper->unit = unit;
       helper->name = unique_name (names, function);
-      helper->is_direct = settings.output_source || function->annotations.is_present;
-      /* A source that calls the front end's functions is not linked into QEMU.  */
-      helper->is_standalone
-          = helper->is_direct
-            && (!can_be_called (function) || settings.allows_declared_calls || settings.jump);
+      helper->policy = choose_policy (function);
     }
   htab_delete (seen);
   htab_delete (names);

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Debian's kernels as guests, for scripts/check-qemu and scripts/sanitize.  Needs programs.sh.
+# Debian's kernels as guests, for scripts/check-qemu and scripts/sanitize.  Needs lib.sh.
 
 # make_initrd FOLDER TARGET DEBIAN_ARCH KERNEL_PACKAGE CPUS: its init decodes a picture on each CPU.
 make_initrd() {
@@ -10,7 +10,7 @@ make_initrd() {
     (cd "$1" && private_apt "bookworm-$3" bookworm "$3" download busybox-static "$kernel")
     dpkg -x "$1"/busybox-static_*.deb "$1/root"
     dpkg --fsys-tarfile "$1"/linux-image-*.deb | tar -xO --wildcards './boot/vmlinu*' > "$1/kernel"
-    cp -L "$root"/lib/{ld*.so.1,*-linux-gnu/libc.so.6} "$root"/usr/{bin/djpeg,lib/*-linux-gnu/libjpeg.so.62} "${inputs:?}/picture.jpg" "$1/root/lib"
+    cp -L "$root"/lib/{ld*.so.1,*-linux-gnu/libc.so.6} "$root"/usr/{bin/djpeg,lib/*-linux-gnu/libjpeg.so.62} "$cache/inputs/picture.jpg" "$1/root/lib"
     printf '%s\n' '#!/bin/busybox sh' "for cpu in $5; do busybox taskset \$cpu /lib/djpeg /lib/picture.jpg | busybox md5sum & done; wait" 'busybox reboot -f' > "$1/root/init"
     chmod +x "$1/root/init"
     : > "$1/root/dev/null"
@@ -25,9 +25,8 @@ boots() {
         mipsel) guest=(mipsel linux-image-4kc-malta 1) machine=(-M malta -m 256M) ;;
     esac
     stock=$("$top/scripts/build-qemu" stock nine)
-    make_inputs "$stock"
-    [ -e "$folder/initrd" ] || make_initrd "$folder" "$2" "${guest[@]}"
     guest_command "$stock" "$2" djpeg
+    [ -e "$folder/initrd" ] || make_initrd "$folder" "$2" "${guest[@]}"
     expected=$("${command[@]}" | md5sum | cut -d ' ' -f 1)
     HELPER2TCG=log,$3 timeout 600 "$1/qemu-system-$2" "${machine[@]}" -nographic -vga none -nic none -kernel "$folder/kernel" -initrd "$folder/initrd" \
         -append 'quiet panic=-1' -no-reboot > "$folder/console" 2> "$folder/sites" < /dev/null &&

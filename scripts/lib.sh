@@ -64,3 +64,9 @@ harness_on_each_cpu() {
     done
     return $status
 }
+
+# guest_command QEMU_BUILD GUEST PROGRAM: sets the array `command`, which runs one of Debian's programs.
+guest_command() {
+    mapfile -d '' command < <(python3 -B "$top/testsuite/bench/programs.py" "$@")
+    [ "${#command[@]}" -gt 0 ] || die "cannot run $3 on $2"
+}

@@ -3,15 +3,15 @@
  * every tcg_gen_callN here, and the two steps that QEMU takes for each block.
  */
 #include "qemu/osdep.h"
-#include "qemu-versions.h"
+#include "qemu/versions.h"
 
 #ifdef H2T_UNSUPPORTED
-/* The reason is in the name, where the wrapper finds it even through a thin archive. */
-const char h2t_reason asm("\"h2t_unsupported: " H2T_UNSUPPORTED "\"") __attribute__((weak)) = 0;
+/* The wrapper knows these words, and keeps the reason for the link to tell. */
+_Static_assert(false, "helper2tcg is off, because " H2T_UNSUPPORTED);
 #else
 #include "runtime.c" /* NOLINT(bugprone-suspicious-include) */
 
-/* The wrapper looks for this in the objects of a link. */
+/* The link asks for this, so that it has the runtime even if that is in an archive. */
 H2T_SHARED const char h2t_marker[] __attribute__((used)) = "helper2tcg emitters";
 
 /*

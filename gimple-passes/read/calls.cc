@@ -98,6 +98,18 @@ find_bit_operation (built_in_function builtin, code *what)
     }
 }
 
+/* GCC gives an atomic load's result as an integer, which C then converts back.  */
+static bool
+loads_pointer (gcall *call)
+{
+  tree result = gimple_call_lhs (call);
+  use_operand_p use;
+  gimple *user;
+
+  return result && TREE_CODE (result) == SSA_NAME && single_imm_use (result, &use, &user)
+         && is_gimple_assign (user) && POINTER_TYPE_P (TREE_TYPE (gimple_assign_lhs (user)));
+}
+
 bool
 reader::read_builtin (gcall *call)
 {
@@ -138,6 +150,18 @@ reader::read_builtin (gcall *call)
       result = type_of (TREE_TYPE (gimple_call_arg (call, 0))).bits
                    ? emit (CODE_IS_CONSTANT, returned, { argument (0) })
                    : constant (0);
+      break;
+    case BUILT_IN_ATOMIC_LOAD_1:
+    case BUILT_IN_ATOMIC_LOAD_2:
+    case BUILT_IN_ATOMIC_LOAD_4:
+    case BUILT_IN_ATOMIC_LOAD_8:
+      /* Any aligned load of the host's is a relaxed atomic one.  */
+      result
+          = integer_zerop (gimple_call_arg (call, 1))
+                ? emit (CODE_LOAD,
+                        type{ returned.bits, false, returned.bits == 64 && loads_pointer (call) },
+                        { argument (0), constant (returned.bits / 8) })
+                : unsupported (REASON_VOLATILE, nullptr);
       break;
     case BUILT_IN_PREFETCH:
       result = constant (0);

@@ -4,8 +4,6 @@
 
 namespace h2t
 {
-#include "gimple-passes/limits.h"
-
 struct unit unit;
 
 const char *
@@ -94,14 +92,15 @@ read_variable (symbol *table, tree variable)
 {
   if (DECL_SIZE_UNIT (variable) && tree_fits_shwi_p (DECL_SIZE_UNIT (variable)))
     table->size = tree_to_shwi (DECL_SIZE_UNIT (variable));
-  table->is_constant = TREE_READONLY (variable) && !TREE_THIS_VOLATILE (variable)
-                       && !DECL_THREAD_LOCAL_P (variable)
-                       && (!DECL_WEAK (variable) || DECL_COMDAT (variable));
-  if (!table->is_constant)
+  if (DECL_THREAD_LOCAL_P (variable) || (DECL_WEAK (variable) && !DECL_COMDAT (variable)))
     return;
-
+  table->is_constant = TREE_READONLY (variable) && !TREE_THIS_VOLATILE (variable);
   /* A renamed symbol cannot be declared again by its C name.  */
   table->is_public = table->link_name && strcmp (table->link_name, table->name) == 0;
+
+  /* A constant alias may stand for a variable that is set once, at start-up.  */
+  if (!table->is_constant || lookup_attribute ("alias", DECL_ATTRIBUTES (variable)))
+    return;
   tree initial = ctor_for_folding (variable);
   if (initial != error_mark_node)
     read_contents (table, initial);
@@ -125,6 +124,7 @@ symbol_for (tree declaration)
 
   symbol *added = NEW (symbol);
   added->id = unit.symbols.count;
+  added->unit = &unit;
   PUSH (unit.symbols, added);
   if (is_string)
     {

@@ -164,7 +164,10 @@ reader::read_statement (gimple *statement)
     case GIMPLE_PREDICT:
       break;
     case GIMPLE_ASM:
-      unsupported (REASON_UNSUPPORTED, "inline assembly");
+      /* An empty one only keeps the compiler from moving accesses, and TCG moves none.  */
+      if (*gimple_asm_string (as_a<gasm *> (statement))
+          || gimple_num_ops (statement) != gimple_asm_nclobbers (as_a<gasm *> (statement)))
+        unsupported (REASON_UNSUPPORTED, "inline assembly");
       break;
     default:
       unsupported (REASON_UNSUPPORTED, "a computed or non-local jump");

@@ -10,7 +10,7 @@ namespace h2t
 {
 extern "C"
 {
-#include "gimple-passes/source.h"
+#include "gimple-passes/source/source.h"
 }
 
 extern struct unit unit;

@@ -9,8 +9,8 @@
 
 namespace h2t
 {
-constexpr type NO_TYPE = { 0, false }, BOOL_TYPE = { 1, false }, ADDRESS_TYPE = { 64, false },
-               OFFSET_TYPE = { 64, true };
+constexpr type NO_TYPE = { 0, false, false }, BOOL_TYPE = { 1, false, false },
+               ADDRESS_TYPE = { 64, false, false }, OFFSET_TYPE = { 64, true, false };
 
 type type_of (const_tree gcc_type);
 operand constant (int64_t number, type of = OFFSET_TYPE);

@@ -10,7 +10,9 @@ type_of (const_tree gcc_type)
   if (!INTEGRAL_TYPE_P (gcc_type) && !POINTER_TYPE_P (gcc_type))
     return NO_TYPE;
   const unsigned bits = TYPE_PRECISION (gcc_type);
-  return bits <= 64 || bits == 128 ? type{ (uint8_t)bits, !TYPE_UNSIGNED (gcc_type) } : NO_TYPE;
+  return bits <= 64 || bits == 128
+             ? type{ (uint8_t)bits, !TYPE_UNSIGNED (gcc_type), POINTER_TYPE_P (gcc_type) }
+             : NO_TYPE;
 }
 
 static operand
@@ -227,8 +229,9 @@ reader::load (tree reference)
       = emit (CODE_LOAD, ADDRESS_TYPE,
               { from.address, constant (CEIL (from.first_bit + from.field_bits, 8)) });
   const operand field = emit (CODE_SHR, ADDRESS_TYPE, { word, constant (from.first_bit) });
-  return emit (CODE_CONVERT, of,
-               { emit (CODE_CONVERT, type{ (uint8_t)from.field_bits, of.is_signed }, { field }) });
+  return emit (
+      CODE_CONVERT, of,
+      { emit (CODE_CONVERT, type{ (uint8_t)from.field_bits, of.is_signed, false }, { field }) });
 }
 
 operand

@@ -4,8 +4,6 @@
 
 namespace h2t
 {
-#include "gimple-passes/limits.h"
-
 static const char twin_prefix[] = "ann_";
 
 /* What a dummy definition ann_NAME says of the bodiless NAME.  It may be dropped before it is

@@ -1,14 +1,16 @@
-/* Map each load and store to a local, a constant table or the CPU state.
+/* Map each load and store to its space: a local, a table, host memory or the CPU state.
 
    An offset into the state is split by when it is known.  The part known at
    translation time is the base; the emitter resolves base + constant against
    the live TCG globals.  A run-time index selects among a few such places, or
    else is added to the pointer, and then may reach no global.  */
 
-#include "gimple-passes/specialise/specialise.h"
+#include "gimple-passes/specialise/run.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
+
+const char outside_state[] = "follows a pointer that may lie outside the CPU state";
 
 /* AREA + OFFSET + STRIDE * (INDEX - FIRST), for an INDEX among COUNT values from FIRST.  */
 struct place
@@ -21,11 +23,11 @@ struct place
 };
 
 static bool
-is_through_pointer (const struct address *address)
+is_through_pointer (const struct state *state, const struct address *address)
 {
   for (unsigned i = 0; i < address->term_count; i++)
     if (address->terms[i].value->op == OP_PARAMETER
-        && (address->terms[i].value->needs & run.pointer_parameters))
+        && (address->terms[i].value->needs & state->run->pointer_parameters))
       return true;
   return false;
 }
@@ -36,10 +38,12 @@ belongs_to_base (const struct state *state, const struct address *address, const
 {
   if (address->root->op != OP_ENV)
     return false;
-  if (needs_only_arguments (term)
-      && (is_through_pointer (address)
+  if (needs_only_arguments (state->run, term)
+      && (is_through_pointer (state, address) || state->run->tactics.fixes_indexes
           || range_span (range_given (state->facts, term)) >= MAX_STATE_CHOICES))
-    fixed_parameters |= term->needs;
+    fix_parameters (term->needs);
+  state->run->helper->selects_by_argument
+      |= needs_only_arguments (state->run, term) && !is_early (term);
   return is_early (term);
 }
 
@@ -61,7 +65,7 @@ find_place (const struct state *state, const struct address *address)
           .offset = address->offset,
           .count = 1 };
   if (llabs (place.offset) > INT32_MAX)
-    refuse (REASON_UNKNOWN_POINTER, NULL);
+    refuse (REASON_UNKNOWN_POINTER, outside_state);
   if (rest.term_count == 0)
     return place;
 
@@ -112,20 +116,31 @@ bounded_index (const struct place *place)
 }
 
 static struct value *
-read_table (const struct symbol *table, const struct place *place, unsigned size)
+offset_in_object (const struct place *place)
+{
+  return place->count == 1 ? constant (place->offset)
+                           : with_constant (OP_ADD, bounded_index (place), place->offset);
+}
+
+static struct value *
+read_table (struct state *state, const struct symbol *table, const struct place *place,
+            unsigned size)
 {
   const int64_t end = place->offset + (int64_t)(place->count - 1) * place->stride + size;
 
   EACH (relocation, table->relocations)
     if (place->count == 1 && relocation->offset == place->offset && size == 8)
       return with_constant (
-          OP_ADD, intern (&(struct value){ .op = OP_SYMBOL, .symbol = relocation->target }),
+          OP_ADD,
+          intern (&(struct value){ .op = OP_SYMBOL, .symbol = definition_of (relocation->target) }),
           relocation->addend);
     else if (relocation->offset < end && relocation->offset + 8 > place->offset)
       {
-        if (place->index && needs_only_arguments (place->index))
-          require_constant (place->index, REASON_INDIRECT_CALL);
-        refuse (REASON_UNKNOWN_POINTER, NULL);
+        if (place->index && needs_only_arguments (state->run, place->index))
+          ask_for_constant (state, place->index, REASON_INDIRECT_CALL);
+        else
+          give_up (state, REASON_UNKNOWN_POINTER, "picks a pointer from a table at run time");
+        return constant (0);
       }
 
   if (place->count == 1 && table->bytes)
@@ -135,23 +150,22 @@ read_table (const struct symbol *table, const struct place *place, unsigned size
         number = number << 8 | table->bytes[place->offset + i];
       return constant ((int64_t)number);
     }
+  if (!table->bytes && !table->is_public)
+    check_limit (LIMIT_TABLE_BYTES, table->size);
   if (!is_power_of_two (size) || (!table->bytes && !table->is_public))
     refuse (REASON_UNSUPPORTED, "a constant table that cannot be copied");
 
-  struct value *offset = place->count == 1
-                             ? constant (place->offset)
-                             : with_constant (OP_ADD, bounded_index (place), place->offset);
-  return intern (
-      &(struct value){ .op = OP_TABLE, .symbol = table, .len = 8 * size, .in = { offset } });
+  return intern (&(struct value){
+      .op = OP_TABLE, .symbol = table, .len = 8 * size, .in = { offset_in_object (place) } });
 }
 
-/* A standalone emitter cannot decline when two register numbers are equal, so it keeps C's order
+/* An emitter with no call cannot decline when two register numbers are equal, so it keeps C's order
    around each.  */
 static bool
-keeps_order (struct area area)
+keeps_order (const struct state *state, struct area area)
 {
-  return run.helper->is_standalone && area.base->op != OP_LOCAL && !is_constant (area.base)
-         && !(area.base->needs & run.pointer_parameters);
+  return !state->run->policy->can_fall_back && area.base->op != OP_LOCAL && !is_constant (area.base)
+         && !(area.base->needs & state->run->pointer_parameters);
 }
 
 static void
@@ -166,10 +180,10 @@ finish_stores (struct state *state)
 static struct value *
 read_cell (struct state *state, struct area area, int64_t offset, unsigned size)
 {
-  if (keeps_order (area))
+  if (keeps_order (state, area))
     finish_stores (state);
   else
-    note_access (area, offset, size, false);
+    note_access (state, area, offset, size, false);
   return read_memory (&state->memory, area, offset, size);
 }
 
@@ -190,13 +204,18 @@ read_choice (struct state *state, const struct place *place, unsigned size, stru
   return choose (extract (number, bits - 1, 1, false), if_set, if_clear);
 }
 
+static void __attribute__ ((noreturn)) refuse_index (enum limit limit)
+{
+  refuse (REASON_RUN_TIME_INDEX, arena_printf ("needs more than %s", limit_text (limit)));
+}
+
 static bool
 has_few_targets (const struct state *state, const struct place *place, unsigned size, bool is_read)
 {
   if (place->area.base->op == OP_LOCAL)
     {
       if (place->count > MAX_LOCAL_CHOICES)
-        refuse (REASON_RUN_TIME_INDEX, NULL);
+        refuse_index (LIMIT_LOCAL_CHOICES);
       return true;
     }
 
@@ -204,10 +223,10 @@ has_few_targets (const struct state *state, const struct place *place, unsigned 
   const bool is_written = has_writes (&state->memory, place->area.base, place->offset, end);
   /* What a pointer argument points to is plain memory, so one indexed load will do.  */
   if (is_read && !is_written && place->count > 2
-      && (place->area.base->needs & run.pointer_parameters))
+      && (place->area.base->needs & state->run->pointer_parameters))
     return false;
   if (place->count > MAX_STATE_CHOICES && (is_written || end - place->offset > MAX_BLOCK_BYTES))
-    refuse (REASON_RUN_TIME_INDEX, NULL);
+    refuse_index (LIMIT_STATE_CHOICES);
   return place->count <= MAX_STATE_CHOICES;
 }
 
@@ -219,23 +238,40 @@ indexed_area (const struct place *place)
   return (struct area){ place->area.base, index, (place->count - 1) * place->stride };
 }
 
+/* Why the emitter cannot access SYMBOL, or NULL.  */
+static const char *
+symbol_obstacle (const struct state *state, const struct symbol *symbol, bool is_read)
+{
+  if (!is_read)
+    return arena_printf ("writes the variable '%s'", symbol->name);
+  if (symbol->is_constant || (symbol->is_public && state->run->policy->can_fall_back))
+    return NULL;
+  return arena_printf ("reads the variable '%s', which is neither constant nor a plain public one",
+                       symbol->name);
+}
+
 /* False if the access cannot be inlined, or is outside its object.  */
 static bool
 resolve (struct state *state, const struct address *address, unsigned size, bool is_read,
          struct place *place)
 {
   const struct value *root = address->root;
+  const char *obstacle
+      = root->op == OP_SYMBOL ? symbol_obstacle (state, root->symbol, is_read) : NULL;
 
-  if (root->op == OP_SYMBOL && !(root->symbol->is_constant && is_read))
+  if (obstacle)
     {
-      give_up (state, REASON_MUTABLE_GLOBAL, root->symbol->name);
+      give_up (state, REASON_MUTABLE_GLOBAL, obstacle);
       return false;
     }
   *place = find_place (state, address);
   if (root->op == OP_ENV)
     return true;
 
-  const int64_t limit = root->op == OP_LOCAL ? root->span : root->symbol->size;
+  state->run->helper->misses_definition
+      |= root->op == OP_SYMBOL && root->symbol->is_constant && !root->symbol->bytes;
+
+  const int64_t limit = root->op == OP_LOCAL ? root->local.bytes : root->symbol->size;
   if (root->op == OP_SYMBOL && limit == 0 && place->count > 1)
     give_up (state, REASON_UNSUPPORTED, "an index into a table of unknown size");
   else if (!confine (place, size, root->op == OP_SYMBOL && limit == 0 ? INT32_MAX : limit))
@@ -244,14 +280,16 @@ resolve (struct state *state, const struct address *address, unsigned size, bool
 }
 
 static bool
-split_or_give_up (struct state *state, struct value *pointer, struct address *address)
+split_or_give_up (struct state *state, struct value *pointer, bool may_be_host,
+                  struct address *address)
 {
-  spend_statement ();
+  spend_statement (state->run);
   if (state->paths == no_path)
     return false;
-  if (split_address (pointer, address) && address->root && address->root->op != OP_RETURN_ADDRESS)
+  if (split_address (pointer, address)
+      && (address->root ? address->root->op != OP_RETURN_ADDRESS : may_be_host))
     return true;
-  give_up (state, REASON_UNKNOWN_POINTER, NULL);
+  give_up (state, REASON_UNKNOWN_POINTER, outside_state);
   return false;
 }
 
@@ -259,33 +297,31 @@ split_or_give_up (struct state *state, struct value *pointer, struct address *ad
 static struct value *
 selected_address (const struct state *state, const struct address *address, unsigned arm)
 {
-  struct path *taken = paths_where (address->root->in[0]);
+  struct path *taken = paths_where (state->run->diagram, address->root->in[0]);
 
   if ((arm == 1 ? paths_both (state->paths, taken) : paths_except (state->paths, taken)) == no_path)
     return NULL;
   return binary (OP_ADD, address->root->in[arm], offset_from_root (address));
 }
 
-struct value *
-read_at (struct state *state, struct value *pointer, unsigned size)
+/* Both arms of a select are read, so only IS_CERTAIN reads may trap.  */
+static struct value *
+read_word (struct state *state, struct value *pointer, unsigned size, bool is_certain)
 {
   struct address address;
   struct place place;
 
-  if (size > 8)
-    {
-      struct value *low = read_at (state, pointer, 8);
-      return pair (low, read_at (state, with_constant (OP_ADD, pointer, 8), 8));
-    }
-  if (!split_or_give_up (state, pointer, &address))
+  if (!split_or_give_up (state, pointer, is_certain, &address))
     return constant (0);
+  if (!address.root)
+    return read_host (state, address, size);
   if (address.root->op == OP_SELECT)
     {
       struct value *arms[3] = { NULL };
       for (unsigned arm = 1; arm <= 2; arm++)
         {
           struct value *chosen = selected_address (state, &address, arm);
-          arms[arm] = chosen ? read_at (state, chosen, size) : NULL;
+          arms[arm] = chosen ? read_word (state, chosen, size, false) : NULL;
         }
       return merge_values (address.root->in[0], arms[1], arms[2]);
     }
@@ -293,7 +329,9 @@ read_at (struct state *state, struct value *pointer, unsigned size)
   if (!resolve (state, &address, size, true, &place))
     return constant (0);
   if (address.root->op == OP_SYMBOL)
-    return read_table (address.root->symbol, &place, size);
+    return address.root->symbol->is_constant
+               ? read_table (state, address.root->symbol, &place, size)
+               : read_variable (state, address.root->symbol, offset_in_object (&place), size);
   if (place.count == 1)
     return read_cell (state, place.area, place.offset, size);
   if (has_few_targets (state, &place, size, true))
@@ -302,18 +340,27 @@ read_at (struct state *state, struct value *pointer, unsigned size)
   return read_cell (state, indexed_area (&place), place.offset, size);
 }
 
+struct value *
+read_at (struct state *state, struct value *pointer, unsigned size)
+{
+  struct value *low = read_word (state, pointer, MIN (size, 8), true);
+
+  return size > 8 ? pair (low, read_word (state, with_constant (OP_ADD, pointer, 8), 8, true))
+                  : low;
+}
+
 static void
 write_cell (struct state *state, struct area area, int64_t offset, unsigned size, struct value *v,
             struct value *condition)
 {
   if (!equals (condition, 1))
     v = choose (condition, wrap (v, 8 * size, false), read_cell (state, area, offset, size));
-  if (keeps_order (area))
+  if (keeps_order (state, area))
     finish_stores (state);
   else
-    note_access (area, offset, size, true);
+    note_access (state, area, offset, size, true);
   write_memory (&state->memory, area, offset, size, v);
-  if (keeps_order (area))
+  if (keeps_order (state, area))
     finish_stores (state);
 }
 
@@ -324,7 +371,7 @@ write_if (struct state *state, struct value *pointer, unsigned size, struct valu
   struct address address;
   struct place place;
 
-  if (!split_or_give_up (state, pointer, &address))
+  if (!split_or_give_up (state, pointer, false, &address))
     return;
   if (address.root->op == OP_SELECT)
     {
@@ -379,13 +426,15 @@ check_bound (struct state *state, struct value *index, int64_t length)
   /* An address may point one past the end.  */
   if (index->op == OP_PAIR || range.low == range.high || (range.low >= 0 && range.high <= length))
     return;
-  if (needs_only_arguments (index) && range_span (range) >= MAX_BLOCK_BYTES)
-    fixed_parameters |= index->needs;
-  if (needs_only_arguments (index) && !is_early (index))
+  if (needs_only_arguments (state->run, index) && range_span (range) >= MAX_BLOCK_BYTES)
+    fix_parameters (index->needs);
+  if (needs_only_arguments (state->run, index) && !is_early (index))
     return;
 
-  if (is_early (index) && !index->epoch && paths_either (state->paths, run.cold_paths) == all_paths)
-    PUSH (run.body->bounds, (struct bound){ index, length });
+  if (is_early (index) && !index->epoch
+      && paths_either (state->paths, state->run->cold_paths) == all_paths)
+    PUSH (state->run->body->bounds, (struct bound){ index, length });
 
-  go_cold_unless_below (state, index, length, REASON_RUN_TIME_INDEX);
+  go_cold_unless_below (state, index, length, REASON_RUN_TIME_INDEX,
+                        "always indexes outside an array");
 }

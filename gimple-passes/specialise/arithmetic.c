@@ -1,6 +1,6 @@
 /* C's operations on up to 64 bits, as numbers.  Signed overflow wraps, as under -fwrapv.  */
 
-#include "gimple-passes/specialise/specialise.h"
+#include "gimple-passes/specialise/run.h"
 
 #include <stdlib.h>
 
@@ -76,8 +76,9 @@ check_shift_count (struct state *state, struct value *count, struct type shifted
 {
   struct value *low = count->op == OP_PAIR ? count->in[0] : count;
 
-  if (!run.helper->is_standalone && !is_below (state->facts, low, shifted.bits, NESTED_SELECTS))
-    go_cold_unless_below (state, low, shifted.bits, REASON_SHIFT_COUNT);
+  if (state->run->policy->can_fall_back
+      && !is_below (state->facts, low, shifted.bits, NESTED_SELECTS))
+    go_cold_unless_below (state, low, shifted.bits, REASON_SHIFT_COUNT, NULL);
 }
 
 /* The result, right in the low bits that its type has.  */
@@ -179,7 +180,7 @@ compute (const struct statement *statement, struct value **inputs)
     case CODE_ADD_OVERFLOWS:
     case CODE_SUB_OVERFLOWS:
     case CODE_MUL_OVERFLOWS:
-      return convert (overflows (statement, inputs), (struct type){ 1, false }, to);
+      return convert (overflows (statement, inputs), (struct type){ .bits = 1 }, to);
     default:
       if (from.bits > 64 || to.bits > 64)
         return compute_wide (statement, inputs);

@@ -1,15 +1,17 @@
 /* Copying and filling blocks of memory.  */
 
-#include "gimple-passes/specialise/specialise.h"
+#include "gimple-passes/specialise/run.h"
 
 static int64_t
-constant_size (struct value *size)
+constant_size (struct state *state, struct value *size)
 {
   if (!is_constant (size))
-    require_constant (size, REASON_RUN_TIME_LENGTH);
-  if ((uint64_t)size->imm > MAX_BLOCK_BYTES)
-    refuse (REASON_TOO_LARGE, "bytes in one copy or fill");
-  return size->imm;
+    {
+      ask_for_constant (state, size, REASON_RUN_TIME_LENGTH);
+      return 0;
+    }
+  check_limit (LIMIT_BLOCK_BYTES, size->number);
+  return size->number;
 }
 
 /* All is read before any is written, as memmove needs.  */
@@ -23,7 +25,7 @@ copy_block (struct state *state, struct value *to, struct value *from, struct va
     struct value *value;
   };
   LIST (struct piece) pieces = { 0 };
-  const int64_t total = constant_size (size);
+  const int64_t total = constant_size (state, size);
 
   for (int64_t offset = 0; offset < total;)
     {
@@ -43,20 +45,20 @@ leave_open (struct state *state, struct value *to, struct value *size)
 {
   struct address address;
 
-  if (is_constant (size) || !needs_only_arguments (size) || run.open_clear
-      || paths_either (state->paths, run.cold_paths) != all_paths || !split_address (to, &address)
-      || !address.root || address.root->op != OP_ENV)
+  if (is_constant (size) || !needs_only_arguments (state->run, size) || state->run->open_clear
+      || paths_either (state->paths, state->run->cold_paths) != all_paths
+      || !split_address (to, &address) || !address.root || address.root->op != OP_ENV)
     return false;
 
   const int64_t from = address.offset;
   address.offset = 0;
   struct value *base = offset_from_root (&address);
-  if (!needs_only_arguments (base))
+  if (!needs_only_arguments (state->run, base))
     return false;
-  fixed_parameters |= base->needs | size->needs;
-  run.open_length = size;
-  run.open_clear = new_effect ((struct value){
-      .op = OP_CLEAR, .imm = from, .in = { base, with_constant (OP_ADD, size, from) } });
+  fix_parameters (base->needs | size->needs);
+  state->run->open_length = size;
+  state->run->open_clear = new_effect ((struct value){
+      .op = OP_CLEAR, .in = { base, constant (from), with_constant (OP_ADD, size, from) } });
   return true;
 }
 
@@ -66,7 +68,7 @@ fill_block (struct state *state, struct value *to, struct value *byte, struct va
   if (equals (byte, 0) && leave_open (state, to, size))
     return;
 
-  const int64_t total = constant_size (size);
+  const int64_t total = constant_size (state, size);
   struct value *word
       = with_constant (OP_MUL, wrap (byte, 8, false), (int64_t)(UINT64_MAX / UINT8_MAX));
   for (int64_t offset = 0; offset < total;)

@@ -1,7 +1,7 @@
 /* Calls that stay in an emitter: of another helper, or of a function of the front end, which then
    runs at translation time.  Either may change the CPU state.  */
 
-#include "gimple-passes/specialise/specialise.h"
+#include "gimple-passes/specialise/run.h"
 
 #include <string.h>
 
@@ -14,7 +14,7 @@ enum
 struct call
 {
   const struct function *callee;
-  struct symbol *printed;
+  const char *printed; /* the name that the emitter calls */
   enum callee_kind kind;
   unsigned count, choices;
   struct value *arguments[MAX_PARAMETERS];
@@ -23,14 +23,14 @@ struct call
 struct value *
 commit_stores (struct state *state)
 {
-  if (run.open_clear)
-    require_constant (run.open_length, REASON_RUN_TIME_LENGTH);
+  if (state->run->open_clear)
+    ask_for_constant (state, state->run->open_length, REASON_RUN_TIME_LENGTH);
 
-  struct value *predicate
-      = path_condition (paths_within (state->paths, paths_except (all_paths, run.cold_paths)));
-  const struct memory now = merge_memory (predicate, &state->memory, &run.committed);
-  add_stores (&run.effects, &run.committed, &now);
-  run.committed = now;
+  struct value *predicate = path_condition (
+      paths_within (state->paths, paths_except (all_paths, state->run->cold_paths)));
+  const struct memory now = merge_memory (predicate, &state->memory, &state->run->committed);
+  add_stores (&state->run->effects, &state->run->committed, &now);
+  state->run->committed = now;
   return predicate;
 }
 
@@ -39,9 +39,10 @@ add_barrier (struct state *state)
 {
   struct value *barrier = new_effect ((struct value){ .op = OP_BARRIER });
 
-  PUSH (run.effects, barrier);
+  PUSH (state->run->effects, perform (barrier));
+  state->run->body->has_barriers = true;
   forget_state (&state->memory, barrier->serial);
-  run.committed = (struct memory){ 0 };
+  state->run->committed = (struct memory){ .history = state->memory.history };
 }
 
 static enum role
@@ -80,20 +81,20 @@ read_argument (struct state *state, const struct call *call, unsigned i, struct 
 }
 
 static void
-pass_argument (const struct call *call, unsigned i)
+pass_argument (struct state *state, const struct call *call, unsigned i)
 {
   const enum role role = role_in (call, i);
   struct value *v = call->arguments[i];
 
-  PUSH (run.effects,
-        new_effect ((struct value){
+  PUSH (state->run->effects,
+        perform (new_effect ((struct value){
             .op = OP_PASS,
-            .pos = !v                     ? PASS_NULL
-                   : role == ROLE_POINTER ? PASS_POINTER
-                   : role == ROLE_INTEGER ? PASS_TEMPORARY
-                                          : PASS_NUMBER,
+            .passing = !v                     ? PASS_NULL
+                       : role == ROLE_POINTER ? PASS_POINTER
+                       : role == ROLE_INTEGER ? PASS_TEMPORARY
+                                              : PASS_NUMBER,
             .len = integer_type (&call->callee->parameters.items[i]).bits > 32 ? 64 : 32,
-            .in = { v ? v : constant (0) } }));
+            .in = { v ? v : constant (0) } })));
 }
 
 static struct value *
@@ -104,15 +105,13 @@ add_call (struct state *state, const struct call *call, struct value *predicate)
       = type.bits && call->kind == CALLEE_FRONT_END && call->callee->annotations.returns_immediate;
 
   for (unsigned i = 0; i < call->count; i++)
-    pass_argument (call, i);
+    pass_argument (state, call, i);
 
-  struct value *effect
-      = new_effect ((struct value){ .op = type.bits && !is_early_result ? OP_CALL_FOR : OP_CALL,
-                                    .symbol = call->printed,
-                                    .pos = is_early_result ? CALLEE_GIVES_NUMBER : call->kind,
-                                    .len = type.bits > 32 ? 64 : 32,
-                                    .in = { constant (0), predicate } });
-  PUSH (run.effects, effect);
+  struct value *effect = new_effect (
+      (struct value){ .op = type.bits && !is_early_result ? OP_CALL_FOR : OP_CALL,
+                      .call = { call->printed, is_early_result ? CALLEE_GIVES_NUMBER : call->kind },
+                      .len = type.bits > 32 ? 64 : 32 });
+  PUSH (state->run->effects, only_if (predicate, perform (effect)));
   add_barrier (state);
   if (is_early_result)
     effect = intern (&(struct value){ .op = OP_RETURNED, .serial = effect->serial });
@@ -150,24 +149,16 @@ add_calls (struct state *state, struct call *call, struct value *predicate)
   return add_call (state, call, predicate);
 }
 
-static struct symbol *
-symbol_named (const char *name)
-{
-  struct symbol *symbol = NEW (struct symbol);
-
-  symbol->name = name;
-  return symbol;
-}
-
 static struct value *
 call_out (struct state *state, struct call *call, const struct statement *statement,
           struct value **inputs)
 {
   const struct parameter *result = &call->callee->result;
+  const struct policy *policy = state->run->policy;
 
   if (call->count > MAX_PARAMETERS || call->count > call->callee->parameters.count
       || FIRST_ARGUMENT + call->count > statement->operand_count
-      || !is_plain_identifier (call->printed->name))
+      || !is_plain_identifier (call->printed))
     refuse (REASON_UNSUPPORTED, "a call that does not match its callee");
   if ((result->kind != PARAMETER_INTEGER && !is_wrapped_integer (result))
       || result->input.type.bits > 64)
@@ -177,10 +168,10 @@ call_out (struct state *state, struct call *call, const struct statement *statem
     call->arguments[i] = read_argument (state, call, i, inputs[FIRST_ARGUMENT + i]);
 
   struct value *predicate = commit_stores (state);
-  if (settings.jump && strcmp (call->printed->name, settings.jump) == 0 && !equals (predicate, 1))
+  if (policy->jump && strcmp (call->printed, policy->jump) == 0 && !equals (predicate, 1))
     {
-      call->printed = symbol_named (settings.conditional_jump);
-      run.may_fall_through = true;
+      call->printed = policy->conditional_jump;
+      state->run->may_fall_through = true;
     }
 
   struct value *v = add_calls (state, call, predicate);
@@ -210,32 +201,32 @@ keep_call (struct state *state, const struct symbol *callee, const struct statem
            struct value **inputs, struct value **result)
 {
   const struct function *declared = callee->declaration, *body = callee->function;
-  const bool is_standalone = run.helper->is_standalone;
+  const struct policy *policy = state->run->policy;
 
-  if (!declared || !run.helper->is_direct)
+  if (!declared || !policy->has_fixed_signature)
     return false;
-  if (is_standalone && is_assertion (callee->name))
+  if (!policy->can_fall_back && is_assertion (callee->name))
     {
       end_paths (state);
       return true;
     }
 
   struct call call
-      = { declared, symbol_named (callee->name), CALLEE_HELPER, declared->parameters.count, 0,
-          { NULL } };
-  if (settings.output_source && is_standalone && strcmp (callee->name, "raise_exception_ra") == 0)
+      = { declared, callee->name, CALLEE_HELPER, declared->parameters.count, 0, { NULL } };
+  if (policy->keeps_helper_calls && !policy->can_fall_back
+      && strcmp (callee->name, "raise_exception_ra") == 0)
     {
-      call.printed->name = "helper_raise_exception", call.count = 2;
+      call.printed = "helper_raise_exception", call.count = 2;
       call_out (state, &call, statement, inputs);
       end_paths (state);
       return true;
     }
-  if (!settings.output_source || !can_be_called (declared)
-      || (body && !(is_standalone && !body->irreducible && body->order.items[0]->doomed)))
+  if (!policy->keeps_helper_calls || !can_be_called (declared)
+      || (body && !(!policy->can_fall_back && !body->irreducible && body->order.items[0]->doomed)))
     {
       call.kind = CALLEE_FRONT_END;
-      if (!(settings.jump && strcmp (callee->name, settings.jump) == 0)
-          && (!settings.allows_declared_calls || body || callee->name[0] == '_'))
+      if (!(policy->jump && strcmp (callee->name, policy->jump) == 0)
+          && (!policy->calls_front_end || body || callee->name[0] == '_'))
         return false;
     }
   *result = call_out (state, &call, statement, inputs);
@@ -243,11 +234,9 @@ keep_call (struct state *state, const struct symbol *callee, const struct statem
 }
 
 void
-add_fallthrough (value_list *effects)
+add_fallthrough (const struct run *run, sequence *regions)
 {
-  if (run.may_fall_through)
-    PUSH (*effects, new_effect ((struct value){ .op = OP_CALL,
-                                                .symbol = symbol_named (settings.fallthrough),
-                                                .pos = CALLEE_FRONT_END,
-                                                .in = { constant (0), constant (1) } }));
+  if (run->may_fall_through)
+    PUSH (*regions, perform (new_effect ((struct value){
+                        .op = OP_CALL, .call = { run->policy->fallthrough, CALLEE_FRONT_END } })));
 }

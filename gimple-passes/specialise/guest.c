@@ -5,7 +5,7 @@
      cpu_{ld,st}[u|s]{b,w,l,q}[_le|_be]_mmuidx_ra (env, address, [value,] index, ra)
      cpu_{ld,st}{b,w,l,q}_mmu (env, address, [value,] memopidx, ra)  */
 
-#include "gimple-passes/specialise/specialise.h"
+#include "gimple-passes/specialise/run.h"
 
 #include <string.h>
 
@@ -60,24 +60,17 @@ parse_accessor (const char *name, struct accessor *accessor)
   return accessor->unwinds || strcmp (name, "_data") == 0;
 }
 
-/* Whoever annotates a function takes its accesses as TCG's.  */
-static bool
-is_trusted (void)
-{
-  return run.helper->is_standalone || run.helper->function->annotations.is_present;
-}
-
 static const char *
-find_obstacle (const struct accessor *accessor, const struct value *index,
-               const struct value *return_address)
+find_obstacle (const struct state *state, const struct accessor *accessor,
+               const struct value *index, const struct value *return_address)
 {
-  if (!is_trusted ()
+  if (!state->run->policy->trusts_guest_accesses
       && (!accessor->unwinds || return_address->op != OP_RETURN_ADDRESS
-          || return_address->imm != 0))
+          || return_address->frames_between != 0))
     return "without GETPC (), so that a fault would unwind differently";
-  if (run.helper->unit->strips_address_tags)
+  if (state->run->helper->unit->strips_address_tags)
     return "through addresses whose tags the accessor strips";
-  return needs_only_arguments (index) ? NULL : "with an MMU index chosen at run time";
+  return needs_only_arguments (state->run, index) ? NULL : "with an MMU index chosen at run time";
 }
 
 bool
@@ -86,33 +79,31 @@ access_guest (struct state *state, const char *name, const struct statement *cal
 {
   struct accessor accessor;
 
-  if (!parse_accessor (name, &accessor) || !(accessor.has_order || is_trusted ())
+  if (!parse_accessor (name, &accessor)
+      || !(accessor.has_order || state->run->policy->trusts_guest_accesses)
       || call->operand_count
              != CALL_VALUE + (unsigned)(accessor.is_store + accessor.has_index + accessor.unwinds))
     return false;
 
-  /* INT64_MIN stands for the index of data accesses.  */
   struct value *index
-      = accessor.has_index ? inputs[CALL_VALUE + accessor.is_store] : constant (INT64_MIN);
-  const char *obstacle = find_obstacle (&accessor, index, inputs[call->operand_count - 1]);
+      = accessor.has_index ? inputs[CALL_VALUE + accessor.is_store] : constant (DATA_MMU_INDEX);
+  const char *obstacle = find_obstacle (state, &accessor, index, inputs[call->operand_count - 1]);
   if (obstacle)
     {
       give_up (state, REASON_GUEST_ACCESS, obstacle);
       return true;
     }
-  fixed_parameters |= index->needs;
+  fix_parameters (index->needs);
 
   /* A fault shows the guest all that was written before it.  */
   struct value *predicate = commit_stores (state);
-  struct value *access
-      = new_effect ((struct value){ .op = accessor.is_store ? OP_GUEST_STORE : OP_GUEST_LOAD,
-                                    .pos = accessor.order,
-                                    .len = accessor.bits,
-                                    .span = call->operands[CALL_ADDRESS].type.bits > 32 ? 64 : 32,
-                                    .in = { inputs[CALL_ADDRESS], predicate, index,
-                                            accessor.is_store ? inputs[CALL_VALUE] : NULL } });
-  PUSH (run.effects, access);
-  if (run.helper->is_standalone)
+  struct value *access = new_effect ((struct value){
+      .op = accessor.is_store ? OP_GUEST_STORE : OP_GUEST_LOAD,
+      .len = accessor.bits,
+      .guest = { accessor.order, call->operands[CALL_ADDRESS].type.bits > 32 ? 64 : 32 },
+      .in = { inputs[CALL_ADDRESS], index, accessor.is_store ? inputs[CALL_VALUE] : NULL } });
+  PUSH (state->run->effects, only_if (predicate, perform (access)));
+  if (!state->run->policy->can_fall_back)
     add_barrier (state);
   *result = accessor.is_store ? NULL : wrap (access, accessor.bits, accessor.is_signed);
   return true;
@@ -121,15 +112,18 @@ access_guest (struct state *state, const char *name, const struct statement *cal
 /* In system mode an access may reach a device that changes the CPU state.  The emitter would have
    read that too early, or would write an old value back.  */
 void
-add_device_guard (value_list *effects)
+add_device_exit (const struct run *run, sequence *regions)
 {
-  bool has_access = false, is_exposed = run.reads_after_guest;
+  const value_list effects = roots_of (run->effects);
+  bool has_access = false, is_exposed = run->reads_after_guest;
 
-  EACH (effect, run.effects)
+  EACH (effect, effects)
     {
       is_exposed |= has_access && (*effect)->op == OP_STORE;
-      has_access |= (*effect)->op == OP_GUEST_LOAD || (*effect)->op == OP_GUEST_STORE;
+      has_access |= has ((*effect)->op, OP_IN_GUEST);
     }
-  if (has_access && is_exposed && !run.helper->is_standalone)
-    PUSH (*effects, new_effect ((struct value){ .op = OP_GUARD, .imm = DECLINE_SYSTEM_MODE }));
+  if (has_access && is_exposed && run->policy->can_fall_back)
+    PUSH (*regions, new_exit (EXIT_SYSTEM_MODE,
+                              logical_not (intern (&(struct value){ .op = OP_IS_USER_MODE })),
+                              current_location));
 }

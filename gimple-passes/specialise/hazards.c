@@ -1,8 +1,8 @@
 /* The specialiser takes distinct bases not to overlap.  That is wrong only if
    something written through one is later read or written through another, so
-   record the distances between bases at which that would happen, as guards.  */
+   record the distances between bases at which that would happen, as exits.  */
 
-#include "gimple-passes/specialise/specialise.h"
+#include "gimple-passes/specialise/run.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
@@ -15,27 +15,26 @@ enum
 };
 
 static void
-add_hazard (struct value *writer, struct value *reader, int64_t from, int64_t to)
+add_hazard (struct run *run, struct value *writer, struct value *reader, int64_t from, int64_t to)
 {
-  for (unsigned i = run.hazards.count; i-- > 0;)
+  for (unsigned i = run->hazards.count; i-- > 0;)
     {
-      const struct hazard known = run.hazards.items[i];
+      const struct hazard known = run->hazards.items[i];
       if (known.writer == writer && known.reader == reader && from < known.to && to > known.from)
         {
           from = MIN (known.from, from);
           to = MAX (known.to, to);
-          run.hazards.items[i] = run.hazards.items[--run.hazards.count];
+          run->hazards.items[i] = run->hazards.items[--run->hazards.count];
         }
     }
-  if (run.hazards.count == MAX_AREAS)
-    refuse (REASON_TOO_LARGE, "operands that might overlap");
-  run.hazards.items[run.hazards.count++] = (struct hazard){ writer, reader, from, to };
+  check_limit (LIMIT_AREAS, run->hazards.count + 1);
+  PUSH (run->hazards, (struct hazard){ writer, reader, from, to });
 }
 
 static bool
-join_written (struct area area, int64_t from, int64_t to, int64_t slack)
+join_written (struct run *run, struct area area, int64_t from, int64_t to, int64_t slack)
 {
-  EACH (known, run.written)
+  EACH (known, run->written)
     if (known->area.base == area.base && known->area.index == area.index
         && from <= known->to + slack && to >= known->from - slack)
       {
@@ -47,37 +46,40 @@ join_written (struct area area, int64_t from, int64_t to, int64_t slack)
 }
 
 static void
-add_written (struct area area, int64_t from, int64_t to)
+add_written (struct run *run, struct area area, int64_t from, int64_t to)
 {
   const bool is_crowded
-      = (area.base->needs & run.pointer_parameters) && run.written.count >= FEW_EXTENTS;
+      = (area.base->needs & run->pointer_parameters) && run->written.count >= FEW_EXTENTS;
 
-  if (join_written (area, from, to, 0) || (is_crowded && join_written (area, from, to, NEARBY)))
+  if (join_written (run, area, from, to, 0)
+      || (is_crowded && join_written (run, area, from, to, NEARBY)))
     return;
-  if (run.written.count == MAX_AREAS)
-    refuse (REASON_TOO_LARGE, "separate stores");
-  PUSH (run.written, (struct extent){ area, from, to });
+  check_limit (LIMIT_AREAS, run->written.count + 1);
+  PUSH (run->written, (struct extent){ area, from, to });
 }
 
 void
-note_access (struct area area, int64_t offset, unsigned size, bool is_write)
+note_access (struct state *state, struct area area, int64_t offset, unsigned size, bool is_write)
 {
+  struct run *run = state->run;
+
   if (area.base->op == OP_LOCAL)
     return;
-  if (run.open_clear)
-    require_constant (run.open_length, REASON_RUN_TIME_LENGTH);
+  if (run->open_clear)
+    ask_for_constant (state, run->open_length, REASON_RUN_TIME_LENGTH);
 
-  run.reads_after_guest |= run.effects.count != 0 && !is_write;
+  run->reads_after_guest |= run->effects.count != 0 && !is_write;
 
-  const int64_t end = offset + area.span + size;
-  EACH (earlier, run.written)
+  const int64_t end = offset + area.max_index + size;
+  EACH (earlier, run->written)
     if (earlier->area.base != area.base)
-      add_hazard (earlier->area.base, area.base, earlier->from - end, earlier->to - offset);
+      add_hazard (run, earlier->area.base, area.base, earlier->from - end, earlier->to - offset);
     else if ((earlier->area.index || (is_write && area.index)) && earlier->area.index != area.index
              && earlier->from < end && earlier->to > offset)
-      refuse (REASON_RUN_TIME_INDEX, NULL);
+      refuse (REASON_RUN_TIME_INDEX,
+              "accesses an array through a run-time index, and writes it through another");
   if (is_write)
-    add_written (area, offset, end);
+    add_written (run, area, offset, end);
 }
 
 static int
@@ -92,15 +94,16 @@ compare_hazards (const void *first, const void *second)
 }
 
 void
-add_overlap_guards (value_list *effects)
+add_overlap_exits (struct run *run, sequence *regions)
 {
-  qsort (run.hazards.items, run.hazards.count, sizeof (struct hazard), compare_hazards);
-  EACH (hazard, run.hazards)
+  if (run->hazards.count)
+    qsort (run->hazards.items, run->hazards.count, sizeof (struct hazard), compare_hazards);
+  EACH (hazard, run->hazards)
     {
       struct value *distance = binary (OP_SUB, hazard->reader, hazard->writer);
-      PUSH (*effects, new_effect ((struct value){
-                          .op = OP_GUARD,
-                          .imm = DECLINE_OVERLAP,
-                          .in = { distance, constant (hazard->from), constant (hazard->to) } }));
+      struct value *overlaps = intern (
+          &(struct value){ .op = OP_IS_BETWEEN,
+                           .in = { distance, constant (hazard->from), constant (hazard->to) } });
+      PUSH (*regions, new_exit (EXIT_OVERLAP, overlaps, current_location));
     }
 }

@@ -1,6 +1,6 @@
 /* A helper's arguments on the way in, and its results on the way out.  */
 
-#include "gimple-passes/specialise/specialise.h"
+#include "gimple-passes/specialise/run.h"
 
 void
 check_signature (const struct helper *helper)
@@ -15,26 +15,35 @@ check_signature (const struct helper *helper)
     refuse (REASON_CORE_HELPER, NULL);
   if (function->is_weak)
     refuse (REASON_REPLACEABLE, NULL);
-  if (result->kind == PARAMETER_OTHER && !(helper->is_standalone && result->members.count))
+  if (result->kind == PARAMETER_OTHER && (helper->policy.can_fall_back || !result->members.count))
     refuse (REASON_SIGNATURE, "a floating-point or aggregate result");
-  if (result->kind == PARAMETER_ENV || result->kind == PARAMETER_POINTER)
+  if (helper->policy.has_fixed_signature
+      && (result->kind == PARAMETER_ENV || result->kind == PARAMETER_POINTER))
     refuse (REASON_ESCAPING_POINTER, NULL);
-  if (function->parameters.count > MAX_PARAMETERS)
-    refuse (REASON_TOO_LARGE, "parameters");
+  check_limit (LIMIT_PARAMETERS, function->parameters.count);
   EACH (parameter, function->parameters)
     if (parameter->kind == PARAMETER_OTHER
-        && !(helper->is_standalone && is_wrapped_integer (parameter)))
+        && (helper->policy.can_fall_back || !is_wrapped_integer (parameter)))
       refuse (REASON_SIGNATURE, "a floating-point or aggregate parameter");
+}
+
+void
+check_constant_parameters (const struct helper *helper)
+{
+  for (unsigned i = 0; i < helper->function->parameters.count; i++)
+    if ((fixed_parameters () >> i & 1)
+        && helper->function->parameters.items[i].input.type.bits > 64)
+      refuse (REASON_SIGNATURE, "a 128-bit parameter that must be a constant");
 }
 
 static struct value *
 parameter_value (unsigned number, struct type type, unsigned pos)
 {
   return intern (&(struct value){ .op = OP_PARAMETER,
-                                  .imm = number,
+                                  .parameter = { number, type.bits > 64 },
                                   .pos = pos,
                                   .len = type.bits > 32 ? 64 : 32,
-                                  .span = type.bits > 64 ? type.bits : 0,
+
                                   .is_signed = type.is_signed && type.bits == 32 });
 }
 
@@ -43,7 +52,7 @@ parameter_value (unsigned number, struct type type, unsigned pos)
 static struct value *
 object_for (const struct parameter *parameter, unsigned number)
 {
-  return intern (&(struct value){ .op = OP_LOCAL, .imm = number, .span = parameter->size });
+  return intern (&(struct value){ .op = OP_LOCAL, .local = { number, parameter->size } });
 }
 
 struct value *
@@ -64,12 +73,13 @@ argument (struct state *state, const struct function *function, unsigned number)
   if (role == ROLE_POINTER && parameter->kind == PARAMETER_ENV)
     return env;
   if (role != ROLE_INTEGER && role != ROLE_OUT)
-    fixed_parameters |= 1U << number;
+    fix_parameters (1U << number);
   /* A pointer stands for its offset from env.  */
   if (role == ROLE_POINTER || role == ROLE_OFFSET)
     {
-      run.pointer_parameters |= 1U << number;
-      return binary (OP_ADD, env, parameter_value (number, (struct type){ 32, true }, 0));
+      state->run->pointer_parameters |= 1U << number;
+      return binary (OP_ADD, env,
+                     parameter_value (number, (struct type){ .bits = 32, .is_signed = true }, 0));
     }
 
   struct value *low = parameter_value (number, type, 0);
@@ -87,7 +97,7 @@ argument (struct state *state, const struct function *function, unsigned number)
 struct value *
 run_helper (struct state *state)
 {
-  struct function *function = run.helper->function;
+  struct function *function = state->run->helper->function;
   struct value **arguments = NEW_ARRAY (struct value *, function->parameters.count);
 
   for (unsigned i = 0; i < function->parameters.count; i++)
@@ -97,41 +107,47 @@ run_helper (struct state *state)
 }
 
 /* A front end takes narrow results as zero-extended.  */
-static struct value *
-result_effect (struct value *v, struct type type, unsigned number, bool is_alone)
+static struct region *
+give_result (const struct state *state, struct value *v, struct type type, unsigned number,
+             bool is_alone)
 {
   const bool is_wide = v->op == OP_PAIR;
 
-  v = run.helper->is_direct && type.bits < 32 ? wrap (v, type.bits, false) : v;
-  return new_effect ((struct value){ .op = OP_RESULT,
-                                     .imm = number,
-                                     .pos = !is_alone,
-                                     .len = type.bits > 32 ? 64 : 32,
-                                     .in = { is_wide ? v->in[0] : v, is_wide ? v->in[1] : NULL } });
+  v = state->run->policy->has_fixed_signature && type.bits < 32 ? wrap (v, type.bits, false) : v;
+  return perform (
+      new_effect ((struct value){ .op = OP_RESULT,
+                                  .result = { number, !is_alone },
+                                  .len = type.bits > 32 ? 64 : 32,
+                                  .in = { is_wide ? v->in[0] : v, is_wide ? v->in[1] : NULL } }));
 }
 
 void
-add_results (value_list *effects, struct state *state, struct value *returned)
+add_results (sequence *regions, struct state *state, struct value *returned)
 {
-  const struct function *function = run.helper->function;
+  const struct function *function = state->run->helper->function;
   const struct parameter *result = &function->result;
-  const unsigned before = effects->count;
+  const unsigned before = regions->count;
 
   for (unsigned i = 0; i < function->parameters.count; i++)
     if (role_of (function, i) == ROLE_OUT)
       {
         const struct parameter *out = &function->parameters.items[i];
-        PUSH (*effects, result_effect (read_member (state, object_for (out, i), out->members.items),
-                                       integer_type (out), MAX_MEMBERS + i, false));
+        PUSH (*regions,
+              give_result (state, read_member (state, object_for (out, i), out->members.items),
+                           integer_type (out), MAX_MEMBERS + i, false));
       }
 
-  const bool is_alone = effects->count == before && result->members.count <= 1;
+  const bool is_alone
+      = regions->count == before && (result->kind != PARAMETER_OTHER || result->members.count == 1);
   EACH (member, result->members)
-    PUSH (*effects, result_effect (read_member (state, object_for (result, MAX_PARAMETERS), member),
-                                   member->type, member - result->members.items, is_alone));
-  if (result->kind == PARAMETER_INTEGER && result->input.type.bits)
-    PUSH (*effects, result_effect (returned ? returned
-                                            : convert (constant (0), (struct type){ 1, false },
-                                                       result->input.type),
-                                   result->input.type, 0, is_alone));
+    if (result->kind == PARAMETER_OTHER)
+      PUSH (*regions,
+            give_result (state, read_member (state, object_for (result, MAX_PARAMETERS), member),
+                         member->type, member - result->members.items, is_alone));
+  if (result->kind != PARAMETER_OTHER && result->input.type.bits)
+    PUSH (*regions, give_result (state,
+                                 returned ? returned
+                                          : convert (constant (0), (struct type){ .bits = 1 },
+                                                     result->input.type),
+                                 result->input.type, 0, is_alone));
 }

@@ -4,17 +4,20 @@
 #include "gimple-passes/specialise/paths.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include <hashtab.h>
-#include <libiberty.h>
+
+#define RARE_SHARE 0.05
 
 struct path
 {
+  struct diagram *diagram; /* NULL for the two that test nothing */
   struct value *test;
   struct path *arm[2]; /* if it fails, if it holds */
-  unsigned id;
+  unsigned id, visit;
   struct value *condition;
-  double probability; /* plus 1, once known */
+  double probability, best_odds; /* plus 1, once known */
 };
 
 enum operation
@@ -23,34 +26,39 @@ enum operation
   EITHER,
   EXCEPT,
   WITHIN,
-  DECIDED_BY
+  DECIDED_BY,
+  BEFORE
 };
 enum
 {
   MEMO_SIZE = 1024,
-  FIRST_TABLE_SIZE = 64,
-  MAX_JOINED_DEPTH = 10
+  FIRST_TABLE_SIZE = 64
 };
 
 static struct path terminals[2] = { { .id = 0 }, { .id = 1 } };
 struct path *const no_path = &terminals[0], *const all_paths = &terminals[1];
 
-static struct memo
+struct memo
 {
   enum operation operation;
   unsigned a, b;
   struct path *result;
-} * memos;
-static htab_t nodes;
-static unsigned steps;
-static value_list expected;
+};
+
+struct diagram
+{
+  htab_t nodes;
+  struct memo memos[MEMO_SIZE];
+  unsigned steps, visits;
+};
 
 static hashval_t
 hash_path (const void *entry)
 {
   const struct path *p = entry;
+  const uint64_t odd = UINT64_C (0x9e3779b97f4a7c15);
 
-  return (p->test->id * 8191 + p->arm[0]->id) * 8191 + p->arm[1]->id;
+  return (((p->test->id * odd + p->arm[0]->id) * odd + p->arm[1]->id) * odd) >> 32;
 }
 
 static int
@@ -61,41 +69,63 @@ same_path (const void *first, const void *second)
   return a->test == b->test && a->arm[0] == b->arm[0] && a->arm[1] == b->arm[1];
 }
 
-void
-start_paths (void)
+static void *
+allocate_slots (size_t count, size_t size)
 {
-  if (nodes)
-    htab_delete (nodes);
-  nodes = htab_create_alloc (FIRST_TABLE_SIZE, hash_path, same_path, NULL, xcalloc, free);
-  memos = NEW_ARRAY (struct memo, MEMO_SIZE);
-  expected = (value_list){ 0 };
-  steps = 0;
+  return arena_alloc (count * size);
+}
+
+struct diagram *
+new_diagram (void)
+{
+  struct diagram *diagram = NEW (struct diagram);
+
+  diagram->nodes
+      = htab_create_alloc (FIRST_TABLE_SIZE, hash_path, same_path, NULL, allocate_slots, NULL);
+  return diagram;
 }
 
 static struct path *
-node (struct value *test, struct path *if_false, struct path *if_true)
+node (struct diagram *diagram, struct value *test, struct path *if_false, struct path *if_true)
 {
   if (if_false == if_true)
     return if_true;
 
-  const struct path model
-      = { .test = test, .arm = { if_false, if_true }, .id = htab_elements (nodes) + 2 };
-  void **slot = htab_find_slot (nodes, &model, INSERT);
+  const struct path model = { .diagram = diagram,
+                              .test = test,
+                              .arm = { if_false, if_true },
+                              .id = htab_elements (diagram->nodes) + 2 };
+  void **slot = htab_find_slot (diagram->nodes, &model, INSERT);
   if (!*slot)
     *slot = arena_copy (&model, sizeof model);
   return *slot;
 }
 
+/* Where C's && or || has come to one value, a part may be what protects the other's load.  Apart,
+   they would lose a mark that does not hold for each.  */
+static bool
+has_protecting_part (const struct value *v)
+{
+  return (v->op == OP_AND || v->op == OP_OR) && v->epoch && is_boolean (v->in[0])
+         && is_boolean (v->in[1]) && v->mark != (v->op == OP_AND ? MARKED_UNLIKELY : MARKED_LIKELY);
+}
+
 struct path *
-paths_where (struct value *condition)
+paths_where (struct diagram *diagram, struct value *condition)
 {
   const enum op op = condition->op;
 
   if (is_constant (condition))
-    return condition->imm ? all_paths : no_path;
+    return condition->number ? all_paths : no_path;
   if (op == OP_NE || op == OP_GE || op == OP_GEU || (op == OP_XOR && equals (condition->in[1], 1)))
-    return paths_except (all_paths, paths_where (logical_not (condition)));
-  return node (condition, no_path, all_paths);
+    return paths_except (all_paths, paths_where (diagram, logical_not (condition)));
+  if (has_protecting_part (condition))
+    {
+      struct path *first = paths_where (diagram, condition->in[0]);
+      return (op == OP_AND ? paths_both : paths_either) (first,
+                                                         paths_where (diagram, condition->in[1]));
+    }
+  return node (diagram, condition, no_path, all_paths);
 }
 
 unsigned
@@ -131,11 +161,10 @@ trivial_result (enum operation operation, struct path *a, struct path *b)
 }
 
 static struct memo *
-find_memo (enum operation operation, unsigned a, unsigned b)
+find_memo (struct diagram *diagram, enum operation operation, unsigned a, unsigned b)
 {
-  if (++steps > MAX_PATH_STEPS)
-    refuse (REASON_TOO_LARGE, "paths through its branches");
-  return &memos[((a * 31 + b) * 7 + operation) % MEMO_SIZE];
+  check_limit (LIMIT_PATH_STEPS, ++diagram->steps);
+  return &diagram->memos[((a * 31 + b) * 7 + operation) % MEMO_SIZE];
 }
 
 static struct path *
@@ -145,7 +174,8 @@ apply (enum operation operation, struct path *a, struct path *b)
   if (result)
     return result;
 
-  struct memo *memo = find_memo (operation, a->id, b->id);
+  struct diagram *diagram = a->test ? a->diagram : b->diagram;
+  struct memo *memo = find_memo (diagram, operation, a->id, b->id);
   if (memo->operation == operation && memo->a == a->id && memo->b == b->id)
     return memo->result;
 
@@ -158,7 +188,8 @@ apply (enum operation operation, struct path *a, struct path *b)
   else
     {
       struct path *if_false = apply (operation, arm (a, test, false), arm (b, test, false));
-      result = node (test, if_false, apply (operation, arm (a, test, true), arm (b, test, true)));
+      result = node (diagram, test, if_false,
+                     apply (operation, arm (a, test, true), arm (b, test, true)));
     }
   *memo = (struct memo){ operation, a->id, b->id, result };
   return result;
@@ -188,22 +219,71 @@ paths_within (struct path *a, struct path *care)
   return apply (WITHIN, a, care);
 }
 
-struct path *
-paths_decided_by (struct path *a, unsigned needs)
+/* Takes out the tests that are not known, by OPERATION's measure and its LIMIT.  */
+static struct path *
+forget_tests (enum operation operation, struct path *a, unsigned limit)
 {
   if (!a->test)
     return a;
 
-  struct memo *memo = find_memo (DECIDED_BY, a->id, needs);
-  if (memo->operation == DECIDED_BY && memo->a == a->id && memo->b == needs)
+  struct memo *memo = find_memo (a->diagram, operation, a->id, limit);
+  if (memo->operation == operation && memo->a == a->id && memo->b == limit)
     return memo->result;
 
-  struct path *if_false = paths_decided_by (a->arm[0], needs),
-              *if_true = paths_decided_by (a->arm[1], needs);
-  struct path *result = a->test->needs & ~needs ? paths_either (if_false, if_true)
-                                                : node (a->test, if_false, if_true);
-  *memo = (struct memo){ DECIDED_BY, a->id, needs, result };
+  const bool is_known = operation == BEFORE ? a->test->epoch < limit : !(a->test->needs & ~limit);
+  struct path *if_false = forget_tests (operation, a->arm[0], limit),
+              *if_true = forget_tests (operation, a->arm[1], limit);
+  struct path *result
+      = is_known ? node (a->diagram, a->test, if_false, if_true) : paths_either (if_false, if_true);
+  *memo = (struct memo){ operation, a->id, limit, result };
   return result;
+}
+
+struct path *
+paths_decided_by (struct path *a, unsigned needs)
+{
+  return forget_tests (DECIDED_BY, a, needs);
+}
+
+struct path *
+paths_before (struct path *a, unsigned serial)
+{
+  return forget_tests (BEFORE, a, serial);
+}
+
+static void
+add_tests (struct path *a, value_list *tests)
+{
+  if (!a->test || a->visit == a->diagram->visits)
+    return;
+  a->visit = a->diagram->visits;
+  PUSH (*tests, a->test);
+  add_tests (a->arm[0], tests);
+  add_tests (a->arm[1], tests);
+}
+
+static int
+compare_ids (const void *first, const void *second)
+{
+  const struct value *const *a = first, *const *b = second;
+
+  return (int)(*a)->id - (int)(*b)->id;
+}
+
+value_list
+path_tests (struct path *a)
+{
+  value_list all = { 0 }, tests = { 0 };
+
+  if (!a->test)
+    return tests;
+  a->diagram->visits++;
+  add_tests (a, &all);
+  qsort (all.items, all.count, sizeof (struct value *), compare_ids);
+  EACH (test, all)
+    if (test == all.items || *test != test[-1])
+      PUSH (tests, *test);
+  return tests;
 }
 
 struct value *
@@ -219,49 +299,6 @@ path_condition (struct path *a)
   return a->condition;
 }
 
-void
-expect_condition (struct value *condition)
-{
-  if (!is_constant (condition))
-    PUSH (expected, condition);
-}
-
-struct odds
-{
-  double of_holding;
-  bool is_marked; /* by __builtin_expect, in whole or in part */
-};
-
-/* GCC spreads a mark over the parts of an && or an ||, and we may have joined those again.  */
-static struct odds
-odds_of (struct value *test, unsigned depth)
-{
-  const double rare = 0.01, equal_argument = 0.2, even = 0.5;
-  const struct odds guess
-      = { test->op == OP_EQ && !(test->needs & NEEDS_RUN_TIME) ? equal_argument : even, false };
-
-  EACH (likely, expected)
-    if (*likely == test)
-      return (struct odds){ 1 - rare, true };
-    else if (*likely == logical_not (test))
-      return (struct odds){ rare, true };
-  if (is_constant (test))
-    return (struct odds){ test->imm != 0, false };
-  if (expected.count == 0 || depth == MAX_JOINED_DEPTH
-      || (test->op != OP_AND && test->op != OP_OR && test->op != OP_XOR)
-      || !is_boolean (test->in[0]) || !is_boolean (test->in[1]))
-    return guess;
-
-  const struct odds a = odds_of (test->in[0], depth + 1), b = odds_of (test->in[1], depth + 1);
-  const double both = a.of_holding * b.of_holding, either = a.of_holding + b.of_holding - both;
-  if (!a.is_marked && !b.is_marked)
-    return guess;
-  return (struct odds){ test->op == OP_AND  ? both
-                        : test->op == OP_OR ? either
-                                            : either - both,
-                        true };
-}
-
 double
 path_probability (struct path *a)
 {
@@ -269,9 +306,31 @@ path_probability (struct path *a)
     return a == all_paths;
   if (a->probability < 1)
     {
-      const double holds = odds_of (a->test, 0).of_holding;
+      const double holds = probability_of (a->test);
       a->probability
           = 1 + holds * path_probability (a->arm[1]) + (1 - holds) * path_probability (a->arm[0]);
     }
   return a->probability - 1;
+}
+
+/* As if only the branches that the source marks had any odds against them.  */
+static double
+path_best_odds (struct path *a)
+{
+  if (!a->test)
+    return a == all_paths;
+  if (a->best_odds < 1)
+    {
+      const double holds = probability_of (a->test), fails = 1 - holds;
+      a->best_odds = 1
+                     + MAX ((holds < RARE_SHARE ? holds : 1) * path_best_odds (a->arm[1]),
+                            (fails < RARE_SHARE ? fails : 1) * path_best_odds (a->arm[0]));
+    }
+  return a->best_odds - 1;
+}
+
+bool
+are_marked_rare (struct path *a)
+{
+  return path_best_odds (a) < RARE_SHARE;
 }

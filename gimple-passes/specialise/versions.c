@@ -1,208 +1,81 @@
 /* Specialise a helper, once for each value of whatever its loops and switches depend on.
 
-   A run that meets such a value stops and names it; it is then repeated with
+   A run that meets such a value stops and asks for it; it is then repeated with
    the value taken as each of a few constants.  Nothing is assumed about the
    others: the emitter declines them.
 
-   Gives: a tree of versions, whose bodies hold guards, cold paths, stores,
-   guest accesses and the result, in that order.  */
+   Gives: a tree of versions.  Each body has its exits and host loads first,
+   then stores, guest accesses and calls, and the result last.  */
 
-#include "gimple-passes/passes.h"
-#include "gimple-passes/specialise/specialise.h"
-
-#include <sys/param.h>
+#include "gimple-passes/specialise/run.h"
 
 enum
 {
-  MAX_ENUMERATED = 33,
-  MAX_STORED_COUNT = 16,
-  MAX_NESTING = 3,
-  MAX_SUBJECT_SPAN = 4096,
-  MAX_SUBJECT_DEPTH = 16
+  MAX_RUNS_OF_HELPER = 2 * MAX_VERSIONS
 };
-
-struct run run;
 
 static void
 check_effects (const struct body *body)
 {
-  EACH (effect, body->effects)
-    if ((*effect)->needs & NEEDS_ADDRESS)
-      refuse (REASON_ESCAPING_POINTER, NULL);
-    else if ((*effect)->op == OP_GUARD && (*effect)->epoch)
-      refuse (REASON_LATE_COLD_PATH, NULL);
+  const event_list events = flatten (body->regions);
+
+  EACH (event, events)
+    {
+      const struct region *region = event->region;
+      if (region->value->needs & NEEDS_ADDRESS)
+        refuse (REASON_ESCAPING_POINTER, NULL);
+      if (region->kind == REGION_EXIT && region->exit.kind != EXIT_SIDE && region->value->epoch)
+        refuse (REASON_LATE_COLD_PATH, NULL);
+    }
 }
 
 static void
 run_once (void *data)
 {
-  struct version *version = data;
-  struct body *body = run.body = NEW (struct body);
-
-  start_paths ();
-  start_memory ();
-  struct state state = { .paths = all_paths };
+  struct run *run = data;
+  struct body *body = run->body;
+  struct state state = { .run = run, .paths = all_paths, .memory = run->committed };
   struct value *result = run_helper (&state);
-  const bool returns = state.paths != no_path;
-  if (!returns && !(run.helper->is_standalone && run.effects.count))
-    refuse_again (&run.cold.items[run.cold.count - 1].cause);
 
-  if (returns)
-    add_stores (&run.effects, &run.committed, &state.memory);
-  add_overlap_guards (&body->effects);
-  add_device_guard (&body->effects);
-  add_cold_effects (&body->effects);
-  EACH (effect, run.effects)
-    {
-      PUSH (body->effects, *effect);
-      body->has_barriers |= (*effect)->op == OP_BARRIER;
-    }
-  if (run.open_clear)
-    PUSH (body->effects, run.open_clear);
-  if (returns)
-    add_results (&body->effects, &state, result);
-  add_fallthrough (&body->effects);
-  current_location = run.helper->function->location;
-  check_effects (body);
-  version->body = body;
-}
-
-void
-require_one_of (struct value *v, number_list values)
-{
-  run.wanted = v;
-  run.wanted_values = values;
-  refuse (REASON_TOO_LARGE, "versions for its constant arguments");
-}
-
-static struct value *
-only_variable_input (const struct value *v)
-{
-  struct value *found = NULL;
-
-  for (unsigned i = 0; has (v->op, OP_PURE) && i < MAX_INPUTS && v->in[i]; i++)
-    if (!is_constant (v->in[i]) && v->in[i] != found)
-      {
-        if (found)
-          return NULL;
-        found = v->in[i];
-      }
-  return found;
-}
-
-static bool
-is_size_in_bytes (const struct value *v)
-{
-  return v->range.low >= 0 && range_span (v->range) > MAX_ENUMERATED
-         && range_span (v->range) <= MAX_SUBJECT_SPAN && (v->range.zeros & 7) == 7;
-}
-
-/* What V is computed from, as far back as few values remain, so that one assumption settles the
-   most.  */
-static struct value *
-find_subject (struct value *v)
-{
-  if (has (v->op, OP_COMPARISON))
-    v = v->in[is_constant (v->in[0]) || (!is_constant (v->in[1]) && v->in[1]->id > v->in[0]->id)];
-
-  struct value *best = v;
-  for (struct value *next = v; next; next = only_variable_input (next))
-    if (range_span (next->range) <= MAX_ENUMERATED || is_size_in_bytes (next)
-        || range_span (best->range) > MAX_SUBJECT_SPAN)
-      best = next;
-
-  /* A size capped by a constant still depends on the size.  */
-  if (best->op == OP_SELECT || best->op == OP_SMIN || best->op == OP_SMAX)
-    for (unsigned i = 0; i < MAX_INPUTS && best->in[i] && !is_size_in_bytes (best); i++)
-      if (is_size_in_bytes (best->in[i]))
-        return best->in[i];
-  return best;
-}
-
-/* An operand that settles a count may be a constant which the front end has just stored.  */
-static void __attribute__ ((noreturn)) require_stored (struct value *v, enum reason otherwise)
-{
-  struct value *load = NULL;
-  unsigned count = 0;
-  const value_list all = collect ((value_list){ &v, 1 });
-
-  EACH (input, all)
-    if (has ((*input)->op, OP_READS) && (*input)->op != OP_TABLE)
-      load = *input, count++;
-  if (count == 1 && !run.helper->is_standalone && !v->epoch && load->op == OP_LOAD
-      && load->len >= 32 && !load->in[ACCESS_INDEX] && load->in[ACCESS_BASE]->op == OP_PARAMETER
-      && (load->needs & run.pointer_parameters))
-    run.wanted = load;
-  refuse (otherwise, NULL);
-}
-
-void
-note_argument_test (const struct state *state, struct value *condition)
-{
-  enum
-  {
-    MANY_TESTS = 8
-  };
-  struct value *subject = find_subject (condition);
-  const struct range range = range_given (state->facts, subject);
-  number_list values = { 0 };
-
-  if (subject != run.tested)
-    run.tested = subject, run.test_count = 0;
-  run.test_count += condition->id > run.newest_test;
-  run.newest_test = MAX (run.newest_test, condition->id);
-  if (run.test_count < MANY_TESTS || range_span (range) > MAX_ENUMERATED
-      || subject->depth > MAX_SUBJECT_DEPTH)
+  if (is_stopped (run))
     return;
-  for (uint64_t i = 0; i <= range_span (range); i++)
-    PUSH (values, range.low + (int64_t)i);
-  require_one_of (subject, values);
+
+  const bool returns = state.paths != no_path;
+  if (!returns && (run->policy->can_fall_back || run->effects.count == 0))
+    refuse_again (&run->cold.items[run->cold.count - 1].cause);
+  if (returns)
+    add_stores (&run->effects, &run->committed, &state.memory);
+  current_location = run->helper->function->location;
+  add_overlap_exits (run, &body->regions);
+  add_device_exit (run, &body->regions);
+  add_cold_exits (run, &body->regions);
+  append_regions (&body->regions, run->effects);
+  if (run->open_clear)
+    PUSH (body->regions, perform (run->open_clear));
+  if (returns)
+    add_results (&body->regions, &state, result);
+  add_fallthrough (run, &body->regions);
+  body->has_lasting_temps = body->has_barriers || !run->policy->can_fall_back;
+  current_location = run->helper->function->location;
+  check_effects (body);
 }
 
-void
-require_constant (struct value *v, enum reason otherwise)
-{
-  /* The usual size comes first: if it is refused, so is the helper.  */
-  static const int64_t sizes[] = { 16, 64, 8, 32 },
-                       counts[] = { 2, 0, 1, 3, 4, 5, 6, 7, 8, 16, 32 };
-  number_list values = { 0 };
-
-  if (!needs_only_arguments (v))
-    require_stored (v, otherwise);
-  v = find_subject (v);
-  if (v->depth > MAX_SUBJECT_DEPTH)
-    refuse (otherwise, NULL);
-
-  const struct range range = v->op == OP_STORED ? range_between (0, MAX_STORED_COUNT) : v->range;
-  const bool is_few = range_span (range) <= MAX_ENUMERATED, is_size = is_size_in_bytes (v);
-  const size_t count = is_few    ? range_span (range) + 1
-                       : is_size ? sizeof sizes / sizeof *sizes
-                                 : sizeof counts / sizeof *counts;
-  for (size_t i = 0; i < count; i++)
-    {
-      const int64_t number = is_few ? range.low + (int64_t)i : is_size ? sizes[i] : counts[i];
-      const struct range both = intersect (v->range, range_between (number, number));
-      if (both.low == both.high && !(both.zeros & both.ones))
-        PUSH (values, number);
-    }
-  run.wanted = v;
-  run.wanted_values = values;
-  refuse (otherwise, NULL);
-}
-
-/* A loop that steps by more than the smallest size was not written for that size.  */
+/* A loop that stores two words at a time was not written for the size of one.  */
 static bool
 overshoots (const struct version *choice)
 {
-  int64_t stored = 0;
+  int64_t bytes_beyond = 0;
 
-  if (!choice->body || choice->value != 8)
+  if (!choice->body || choice->numbers.items[0] != SMALLEST_VECTOR)
     return false;
-  EACH (effect, choice->body->effects)
-    if ((*effect)->op == OP_STORE && (*effect)->in[ACCESS_BASE]->op == OP_PARAMETER
-        && (*effect)->imm >= 8 && !is_constant ((*effect)->in[STORE_VALUE]))
-      stored += (*effect)->len / 8;
-  return stored == 8;
+  EACH (region, choice->body->regions)
+    {
+      const struct value *store = (*region)->value;
+      if (is_effect_step (*region, OP_STORE) && store->in[ACCESS_BASE]->op == OP_PARAMETER
+          && store->access.offset >= SMALLEST_VECTOR && !is_constant (store->in[STORE_VALUE]))
+        bytes_beyond += store->len / 8;
+    }
+  return bytes_beyond == SMALLEST_VECTOR;
 }
 
 /* Whether the helper was never meant to get the value for which it was refused.  */
@@ -215,74 +88,112 @@ is_invalid_argument (enum reason reason)
 
 struct search
 {
-  const struct helper *helper;
-  unsigned runs, statements;
+  struct helper *helper;
+  struct tactics tactics;
+  struct effort effort;
 };
 
+static bool specialise_version (struct search *search, struct version *version, unsigned nesting,
+                                struct refusal *refusal);
+
 static bool
-specialise_version (struct search *search, struct version *version, unsigned nesting,
-                    struct refusal *refusal)
+specialise_for_stored (struct search *search, struct version *version, unsigned nesting,
+                       struct value *load)
 {
-  run = (struct run){ .helper = search->helper,
-                      .cold_paths = no_path,
-                      .statements = search->statements };
-  search->runs++;
+  struct value stored = *load;
+  struct refusal ignored;
 
-  const bool succeeded = attempt (run_once, version, refusal);
-  search->statements = run.statements;
-  if (succeeded || !run.wanted || nesting == MAX_NESTING)
-    return succeeded;
-  if (run.wanted->op == OP_LOAD)
-    {
-      struct value *load = run.wanted, stored = *load;
-      struct refusal cause;
-      stored.op = OP_STORED;
-      load->assumed = intern (&stored);
+  stored.op = OP_STORED;
+  load->assumed = intern (&stored);
 
-      const bool helps = specialise_version (search, version, nesting + 1, &cause);
-      load->assumed = NULL;
-      return helps;
-    }
+  const bool helps = specialise_version (search, version, nesting + 1, &ignored);
+  load->assumed = NULL;
+  return helps;
+}
 
-  const number_list values = run.wanted_values;
-  const bool is_count = refusal->reason != REASON_TOO_LARGE;
-  version->subject = run.wanted;
-  fixed_parameters |= version->subject->needs;
-  EACH (value, values)
+static bool
+specialise_choices (struct search *search, struct version *version, unsigned nesting,
+                    const struct request *request, struct refusal *refusal)
+{
+  struct value *subject = version->subject = request->subject;
+  const bool is_size = is_size_in_bytes (subject);
+
+  fix_parameters (subject->needs);
+  EACH (number, request->numbers)
     {
       struct version *choice = NEW (struct version);
-      struct refusal cause;
-      choice->value = *value;
-      version->subject->assumed = constant (*value);
-      if (specialise_version (search, choice, nesting + 1, &cause))
-        {
-          if (!is_size_in_bytes (version->subject) || !overshoots (choice))
-            PUSH (version->choices, choice);
-        }
-      else if (value == values.items || cause.reason != REASON_NEVER_RETURNS)
+      struct refusal cause = { REASON_TOO_LARGE, limit_text (LIMIT_VERSIONS), current_location };
+      const bool is_tried = search->effort.runs <= MAX_RUNS_OF_HELPER;
+
+      PUSH (choice->numbers, *number);
+      subject->assumed = constant (*number);
+      const bool succeeded = is_tried && specialise_version (search, choice, nesting + 1, &cause);
+      subject->assumed = NULL;
+      if (succeeded && !(is_size && overshoots (choice)))
+        PUSH (version->choices, choice);
+      if (succeeded)
+        continue;
+
+      if (!is_invalid_argument (cause.reason))
+        drop_version (search->helper, subject, *number, &cause);
+      if (is_tried && (number == request->numbers.items || cause.reason != REASON_NEVER_RETURNS))
         *refusal = cause;
-      version->subject->assumed = NULL;
       /* If a loop's body is refused, the counts that skip the loop are no translation.  */
-      if (is_count && !choice->body && !choice->choices.count && cause.reason != REASON_TOO_LARGE
+      if (request->kind == WANTS_COUNT && cause.reason != REASON_TOO_LARGE
           && !is_invalid_argument (cause.reason))
         return false;
-      if (search->runs > 2 * MAX_VERSIONS
-          || (version->choices.count == 0 && is_size_in_bytes (version->subject)))
+      if (is_size && version->choices.count == 0)
         break;
     }
   return version->choices.count != 0;
 }
 
-void
-specialise (struct helper *helper)
+static bool
+specialise_version (struct search *search, struct version *version, unsigned nesting,
+                    struct refusal *refusal)
 {
-  struct search search = { .helper = helper };
+  struct run *run = NEW (struct run);
+
+  *run = (struct run){ .helper = search->helper,
+                       .policy = &search->helper->policy,
+                       .tactics = search->tactics,
+                       .body = NEW (struct body),
+                       .diagram = new_diagram (),
+                       .cold_paths = no_path,
+                       .committed = new_memory (),
+                       .effort = &search->effort };
+  search->effort.runs++;
+
+  const bool finished = attempt (run_once, run, refusal);
+
+  if (!is_stopped (run))
+    {
+      version->body = finished ? run->body : NULL;
+      return finished;
+    }
+
+  *refusal = run->request.otherwise;
+  if (nesting == MAX_NESTED_VERSIONS)
+    {
+      *refusal = (struct refusal){ REASON_TOO_LARGE, limit_text (LIMIT_NESTED_VERSIONS),
+                                   refusal->location };
+      return false;
+    }
+  return run->request.kind == WANTS_STORED
+             ? specialise_for_stored (search, version, nesting, run->request.subject)
+             : specialise_choices (search, version, nesting, &run->request, refusal);
+}
+
+void
+specialise (struct helper *helper, struct tactics tactics)
+{
+  struct search search = { .helper = helper, .tactics = tactics };
   struct refusal refusal;
 
   current_location = helper->function->location;
   check_signature (helper);
-  start_graph ();
   helper->root = NEW (struct version);
+  helper->dropped.count = 0;
   if (!specialise_version (&search, helper->root, 0, &refusal))
     refuse_again (&refusal);
 }

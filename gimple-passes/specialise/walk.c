@@ -4,7 +4,7 @@
    Registers are shared by all paths: in SSA form each is set before any path
    reads it.  Only those that outlive a loop travel with their path.  */
 
-#include "gimple-passes/specialise/specialise.h"
+#include "gimple-passes/specialise/run.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,6 +22,7 @@ enum
 
 struct frame
 {
+  struct run *run;
   const struct function *function;
   struct value **registers;
   state_list *waiting; /* by position */
@@ -34,9 +35,10 @@ struct frame
 
 /* The user cannot change QEMU's headers or the system's, so a reason points at the call instead. */
 static bool
-is_library (const struct function *function)
+is_library (const struct run *run, const struct function *function)
 {
-  return function->file && run.depth > 1 && strcmp (function->file, run.helper->function->file) != 0
+  return function->file && run->depth > 1
+         && strcmp (function->file, run->helper->function->file) != 0
          && (strncmp (function->file, "include/", strlen ("include/")) == 0
              || strstr (function->file, "/include/"));
 }
@@ -59,7 +61,7 @@ static void
 set_register (const struct frame *frame, const struct state *state, unsigned index, struct value *v)
 {
   *register_home (frame, state, index) = v;
-  if (v && !is_constant (v) && (!v->name || run.depth == 1) && v->op != OP_PARAMETER
+  if (v && !is_constant (v) && (!v->name || state->run->depth == 1) && v->op != OP_PARAMETER
       && frame->function->registers.items[index].name)
     v->name = frame->function->registers.items[index].name;
 }
@@ -72,7 +74,7 @@ value_of (const struct frame *frame, const struct state *state, const struct ope
     case OPERAND_REGISTER:
       {
         struct value *v = *register_home (frame, state, operand->index);
-        return v ? v : convert (constant (0), (struct type){ 1, false }, operand->type);
+        return v ? v : convert (constant (0), (struct type){ .bits = 1 }, operand->type);
       }
     case OPERAND_CONSTANT:
       {
@@ -82,108 +84,14 @@ value_of (const struct frame *frame, const struct state *state, const struct ope
     case OPERAND_LOCAL:
       {
         const int64_t size = frame->function->local_sizes.items[operand->index];
-        if (size < 0 || size > INT32_MAX)
-          refuse (REASON_TOO_LARGE, "bytes in one local");
-        return intern (&(struct value){
-            .op = OP_LOCAL, .imm = frame->first_local + operand->index, .span = size });
+        check_limit (LIMIT_LOCAL_BYTES, size);
+        return intern (&(struct value){ .op = OP_LOCAL,
+                                        .local = { frame->first_local + operand->index, size } });
       }
     case OPERAND_SYMBOL:
-      return intern (&(struct value){ .op = OP_SYMBOL, .symbol = operand->symbol });
+      return intern (&(struct value){ .op = OP_SYMBOL, .symbol = definition_of (operand->symbol) });
     default:
       return NULL;
-    }
-}
-
-static struct value *
-call (struct state *state, const struct statement *statement, struct value **inputs)
-{
-  struct value *result = NULL;
-
-  if (inputs[0]->op != OP_SYMBOL)
-    {
-      give_up (state, REASON_INDIRECT_CALL, NULL);
-      return NULL;
-    }
-
-  const struct symbol *callee = inputs[0]->symbol;
-  if (access_guest (state, callee->name, statement, inputs, &result)
-      || keep_call (state, callee, statement, inputs, &result))
-    return result ? wrap (result, statement->result.type.bits ? statement->result.type.bits : 64,
-                          statement->result.type.is_signed)
-                  : NULL;
-  if (!callee->function || callee->function->is_weak)
-    {
-      give_up (state, REASON_UNKNOWN_CALL, callee->name);
-      return NULL;
-    }
-
-  const struct function *function = callee->function;
-  const unsigned passed = MIN (function->parameters.count, statement->operand_count - 2U);
-  bool matches = !statement->result.type.bits
-                 || statement->result.type.bits == function->result.input.type.bits;
-  /* A cast may drop parameters that the callee never looks at.  */
-  for (unsigned i = passed; i < function->parameters.count; i++)
-    matches &= !reads_operand (function, &function->parameters.items[i].input);
-  for (unsigned i = 0; matches && i < passed; i++)
-    if (function->parameters.items[i].input.type.bits
-        && function->parameters.items[i].kind != PARAMETER_OTHER)
-      inputs[i + 2] = convert (inputs[i + 2], statement->operands[i + 2].type,
-                               function->parameters.items[i].input.type);
-  if (!matches)
-    refuse (REASON_UNSUPPORTED, "a call that does not match its callee");
-  result = run_function (callee->function, state, inputs + 2, passed, inputs[1]);
-  return result && statement->result.type.bits
-             ? convert (result, function->result.input.type, statement->result.type)
-             : NULL;
-}
-
-static struct value *
-execute (struct state *state, const struct statement *statement, struct value **in)
-{
-  switch (statement->code)
-    {
-    case CODE_IS_CONSTANT:
-      return constant (is_constant (in[0]));
-    case CODE_EXPECT:
-      if (is_constant (in[1]))
-        expect_condition (binary (OP_EQ, in[0], in[1]));
-      return in[0];
-    case CODE_RETURN_ADDRESS:
-      /* Only the helper's own frame returns into the translation block.  */
-      return intern (&(struct value){ .op = OP_RETURN_ADDRESS, .imm = run.real_frames - 1 });
-    case CODE_LOAD:
-      return convert (read_at (state, in[0], in[1]->imm), statement->result.type,
-                      statement->result.type);
-    case CODE_STORE:
-      write_at (state, in[0], in[1]->imm,
-                convert (in[2], statement->operands[2].type,
-                         (struct type){ in[1]->imm > 8 ? 128 : 64, false }));
-      return NULL;
-    case CODE_COPY:
-      copy_block (state, in[0], in[1], in[2]);
-      return NULL;
-    case CODE_FILL:
-      fill_block (state, in[0], in[1], in[2]);
-      return NULL;
-    case CODE_CLEAR_LOOP:
-      clear_loop (state, in[0], in[1], in[2], statement->operands[1].type, in[3]->imm);
-      return NULL;
-    case CODE_BOUND:
-      check_bound (state, in[0], in[1]->imm);
-      return NULL;
-    case CODE_SHL:
-    case CODE_SHR:
-    case CODE_ROTL:
-    case CODE_ROTR:
-      check_shift_count (state, in[1], statement->operands[0].type);
-      return compute (statement, in);
-    case CODE_CALL:
-      return call (state, statement, in);
-    case CODE_UNSUPPORTED:
-      give_up (state, statement->reason, statement->detail);
-      return NULL;
-    default:
-      return compute (statement, in);
     }
 }
 
@@ -218,7 +126,7 @@ merge_states (const struct frame *frame, state_list states, unsigned input_count
       qsort (states.items, states.count, sizeof (struct state *), compare_age);
       const struct state *other = states.items[--states.count];
       struct state *into = states.items[states.count - 1];
-      struct path *hot = paths_except (all_paths, run.cold_paths),
+      struct path *hot = paths_except (all_paths, frame->run->cold_paths),
                   *either = paths_either (into->paths, other->paths);
       struct value *condition
           = path_condition (paths_within (other->paths, paths_both (either, hot)));
@@ -240,10 +148,10 @@ follow (struct frame *frame, struct state *state, const struct edge *edge,
 {
   const struct block *target = &frame->function->blocks.items[edge->target];
 
-  if (target->doomed && !run.helper->is_standalone)
+  if (target->doomed && state->run->policy->can_fall_back)
     {
       move_to (frame, target->location);
-      go_cold (state->paths, last_test, true, REASON_NEVER_RETURNS, NULL);
+      go_cold (state->run, state->paths, last_test, true, REASON_NEVER_RETURNS, NULL);
       return;
     }
   state->inputs
@@ -272,27 +180,28 @@ check_loop_exit (struct frame *frame, struct state *state, const struct block *b
     return true;
 
   const unsigned turns = ++frame->undecided[block->loop->position];
-  if (run.helper->is_direct && !run.pointer_parameters && is_early (condition)
-      && turns > run.helper->loop_limit + 1)
+  if (state->run->policy->has_fixed_signature && !state->run->pointer_parameters
+      && is_early (condition) && turns > state->run->tactics.loop_turns + 1)
     {
-      go_cold (state->paths, condition, true, REASON_UNBOUNDED_LOOP, NULL);
+      go_cold (state->run, state->paths, condition, true, REASON_UNBOUNDED_LOOP, NULL);
       return false;
     }
   if (turns > MAX_UNDECIDED_TURNS + 1
-      || (run.pointer_parameters && needs_only_arguments (condition)))
-    require_constant (condition, REASON_UNBOUNDED_LOOP);
-  return true;
+      || (state->run->pointer_parameters && needs_only_arguments (state->run, condition)))
+    ask_for_constant (state, condition, REASON_UNBOUNDED_LOOP);
+  return state->paths != no_path;
 }
 
 /* An argument that selects among many arms, or among formats, should be a constant.  */
 static void
-check_switch (const struct frame *frame, const struct block *block, struct value *test)
+check_switch (const struct frame *frame, struct state *state, const struct block *block,
+              struct value *test)
 {
   const struct edge *last = &block->edges.items[block->edges.count - 1];
   number_list values = { 0 };
 
-  if (block->edges.count <= 2 || run.helper->is_standalone || unwrapped (test)->op != OP_PARAMETER
-      || range_span (test->range) < block->edges.count
+  if (block->edges.count <= 2 || !state->run->policy->can_fall_back
+      || unwrapped (test)->op != OP_PARAMETER || range_span (test->range) < block->edges.count
       || !(block->edges.count >= LARGE_SWITCH
            || frame->function->blocks.items[last->target].doomed))
     return;
@@ -303,7 +212,7 @@ check_switch (const struct frame *frame, const struct block *block, struct value
           return;
         PUSH (values, edge->low + (int64_t)i);
       }
-  require_one_of (test, values);
+  ask_for_one_of (state, test, values);
 }
 
 static struct value *
@@ -322,8 +231,8 @@ branch (struct frame *frame, struct state *state, const struct block *block)
   const struct edge *edge = block->edges.items, *last = edge + block->edges.count - 1;
 
   if (edge < last && !is_constant (test))
-    check_switch (frame, block, test);
-  for (; edge < last; edge++)
+    check_switch (frame, state, block, test);
+  for (; edge < last && !is_stopped (frame->run); edge++)
     {
       condition = edge_condition (edge, test);
       const struct range known = range_given (state->facts, condition);
@@ -332,16 +241,17 @@ branch (struct frame *frame, struct state *state, const struct block *block)
       if (known.low == 1)
         break;
 
-      struct path *where = paths_where (condition);
+      struct path *where = paths_where (state->run->diagram, condition);
       struct path *taken = paths_both (state->paths, where),
                   *not_taken = paths_except (state->paths, where);
-      if (paths_except (taken, run.cold_paths) == no_path)
+      if (paths_except (taken, state->run->cold_paths) == no_path)
         continue;
-      if (paths_except (not_taken, run.cold_paths) == no_path)
+      if (paths_except (not_taken, state->run->cold_paths) == no_path)
         break;
       if (block->loop && !check_loop_exit (frame, state, block, condition))
         return;
-      if (run.pointer_parameters && needs_only_arguments (condition) && !run.helper->is_standalone)
+      if (state->run->pointer_parameters && needs_only_arguments (state->run, condition)
+          && state->run->policy->can_fall_back)
         note_argument_test (state, condition);
 
       struct state *forked = fork_state (frame, state);
@@ -361,6 +271,9 @@ run_block (struct frame *frame, const struct block *block)
       = merge_states (frame, frame->waiting[block->position], block->phi_results.count);
 
   frame->waiting[block->position].count = 0;
+  /* A link is on everyone's way, and so much code would not beat a call.  */
+  if (frame->function->unit != frame->run->helper->unit)
+    check_limit (LIMIT_FOREIGN_BLOCKS, ++frame->run->effort->foreign_blocks);
   for (unsigned i = 0; i < block->phi_results.count; i++)
     set_register (frame, state, block->phi_results.items[i], state->inputs[i]);
 
@@ -371,7 +284,7 @@ run_block (struct frame *frame, const struct block *block)
                                   ? few
                                   : NEW_ARRAY (struct value *, statement->operand_count);
       move_to (frame, statement->location);
-      spend_statement ();
+      spend_statement (state->run);
       for (unsigned i = 0; i < statement->operand_count; i++)
         inputs[i] = value_of (frame, state, &statement->operands[i]);
 
@@ -383,7 +296,7 @@ run_block (struct frame *frame, const struct block *block)
     }
 
   move_to (frame, block->location);
-  spend_statement ();
+  spend_statement (state->run);
   if (block->returns)
     {
       state->inputs = NEW (struct value *);
@@ -404,13 +317,13 @@ run_blocks (struct frame *frame, unsigned from, unsigned to)
     {
       const struct block *block = frame->function->order.items[position];
       frame->undecided[position] = 0;
-      run.loop_depth += block->loop_end != 0;
-      while (frame->waiting[position].count)
+      frame->run->loop_depth += block->loop_end != 0;
+      while (frame->waiting[position].count && !is_stopped (frame->run))
         {
           run_block (frame, block);
           run_blocks (frame, position + 1, block->loop_end);
         }
-      run.loop_depth -= block->loop_end != 0;
+      frame->run->loop_depth -= block->loop_end != 0;
       position = block->loop_end ? block->loop_end : position + 1;
     }
 }
@@ -421,24 +334,26 @@ run_function (struct function *function, struct state *state, struct value **arg
 {
   if (function->irreducible)
     refuse (REASON_UNSUPPORTED, "a jump into the middle of a loop");
-  if (function->order.items[0]->doomed && !run.helper->is_standalone)
+  if (function->order.items[0]->doomed && state->run->policy->can_fall_back)
     {
       end_paths (state);
       return NULL;
     }
-  if (++run.depth > MAX_CALL_DEPTH)
-    refuse (REASON_TOO_DEEP, NULL);
+  if (++state->run->depth > MAX_CALL_DEPTH)
+    refuse (REASON_TOO_DEEP, limit_text (LIMIT_CALL_DEPTH));
 
   /* A frame takes memory by the size of its function, however little of that runs.  */
-  run.statements += (function->registers.count + function->order.count) / REGISTERS_PER_STATEMENT;
-  spend_statement ();
+  state->run->effort->statements
+      += (function->registers.count + function->order.count) / REGISTERS_PER_STATEMENT;
+  spend_statement (state->run);
 
-  struct frame frame = { .function = function,
+  struct frame frame = { .run = state->run,
+                         .function = function,
                          .registers = NEW_ARRAY (struct value *, function->registers.count),
                          .waiting = NEW_ARRAY (state_list, function->order.count),
                          .undecided = NEW_ARRAY (unsigned, function->order.count),
-                         .first_local = (int64_t)run.depth * LOCALS_PER_DEPTH,
-                         .is_library = is_library (function),
+                         .first_local = (int64_t)state->run->depth * LOCALS_PER_DEPTH,
+                         .is_library = is_library (state->run, function),
                          .call_site = current_location };
   struct state *entry = arena_copy (state, sizeof *state);
   entry->carried = NEW_ARRAY (struct value *, function->carried_count);
@@ -446,18 +361,19 @@ run_function (struct function *function, struct state *state, struct value **arg
     set_register (&frame, entry, function->parameters.items[i].input.index, arguments[i]);
   if (function->result.input.kind == OPERAND_REGISTER)
     frame.registers[function->result.input.index]
-        = result_address ? result_address
-                         : intern (&(struct value){ .op = OP_LOCAL,
-                                                    .imm = frame.first_local + LOCALS_PER_DEPTH - 1,
-                                                    .span = MAX_BLOCK_BYTES });
+        = result_address
+              ? result_address
+              : intern (&(struct value){
+                  .op = OP_LOCAL,
+                  .local = { frame.first_local + LOCALS_PER_DEPTH - 1, MAX_BLOCK_BYTES } });
 
   PUSH (frame.waiting[0], entry);
-  const bool is_real = run.depth == 1 || !function->is_always_inlined;
-  run.real_frames += is_real;
+  const bool is_real = state->run->depth == 1 || !function->is_always_inlined;
+  state->run->real_frames += is_real;
   run_blocks (&frame, 0, function->order.count);
-  run.real_frames -= is_real;
-  run.depth--;
-  if (frame.returned.count == 0)
+  state->run->real_frames -= is_real;
+  state->run->depth--;
+  if (frame.returned.count == 0 || is_stopped (state->run))
     {
       state->paths = no_path;
       return NULL;

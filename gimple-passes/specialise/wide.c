@@ -1,11 +1,11 @@
 /* 128-bit arithmetic on pairs of numbers, and the overflow builtins, which need it.  */
 
-#include "gimple-passes/specialise/specialise.h"
+#include "gimple-passes/specialise/run.h"
 
 #define LOW(PAIR) ((PAIR)->in[0])
 #define HIGH(PAIR) ((PAIR)->in[1])
 
-static const struct type wide_type = { 128, true };
+static const struct type wide_type = { .bits = 128, .is_signed = true };
 
 struct value *
 pair (struct value *low, struct value *high)
@@ -28,7 +28,8 @@ within_64_bits (enum op op, const struct value *a, const struct value *b)
   if ((op == OP_MUL ? x + y > 64 : x == 64 || y == 64) || !is_sign_extended (a)
       || !is_sign_extended (b))
     return NULL;
-  return convert (binary (op, LOW (a), LOW (b)), (struct type){ 64, true }, wide_type);
+  return convert (binary (op, LOW (a), LOW (b)), (struct type){ .bits = 64, .is_signed = true },
+                  wide_type);
 }
 
 static struct value *

@@ -9,10 +9,9 @@
            has stored earlier ones; the emitter declines if those overlap.
    Spoils: nothing.  */
 
-#include "gimple-passes/graph/runs.h"
-#include "gimple-passes/passes.h"
-#include "gimple-passes/specialise/memory.h"
-#include "gimple-passes/vector/vector.h"
+#include "gimple-passes/ir/runs.h"
+#include "gimple-passes/ir/memory.h"
+#include "gimple-passes/vector/columns.h"
 
 #include <limits.h>
 #include <sys/param.h>
@@ -21,13 +20,13 @@ enum
 {
   WORD = 8,
   SMALL_VECTOR = 16,
-  WIDEST_VECTOR = 32,
+  MOST_BYTES_IN_GLOBALS = 64, /* a strip no longer than this is taken for scalar registers */
   NARROWING_OPS = 16,
   REGISTER_MOVE_OPS = 10
 };
 
 /* BYTES contiguous bytes of AREA, from OFFSET.  */
-struct region
+struct strip
 {
   const struct memory *memory;
   struct area area;
@@ -37,7 +36,7 @@ struct region
 
 struct plan
 {
-  const struct region *region;
+  const struct strip *strip;
   unsigned column_bytes;
   bool on_vectors, narrows;
   struct value *store;
@@ -53,9 +52,9 @@ struct plans
 };
 
 static struct value *
-column_value (const struct region *region, int64_t at, unsigned bytes)
+column_value (const struct strip *strip, int64_t at, unsigned bytes)
 {
-  struct value *v = read_memory (region->memory, region->area, region->offset + at, bytes);
+  struct value *v = read_memory (strip->memory, strip->area, strip->offset + at, bytes);
   struct runs runs;
 
   /* Lanes that were inserted one by one no longer need what they replaced.  */
@@ -82,58 +81,84 @@ narrowing_store (const struct columns *columns, struct value **values)
 }
 
 static bool
-is_old_value (const struct region *region, const struct value *v)
+is_old_value (const struct strip *strip, const struct value *v)
 {
-  return v && v->op == OP_LOAD && v->in[ACCESS_BASE] == region->area.base;
+  return v && v->op == OP_LOAD && v->in[ACCESS_BASE] == strip->area.base;
+}
+
+/* Whether a turn of STEP bytes would read what an earlier one has stored, wherever the strip is. */
+static bool
+reads_earlier_turn (const struct strip *strip, const struct columns *columns, struct value **values,
+                    int64_t step)
+{
+  const value_list all = collect ((value_list){ values, columns->count });
+  int64_t *first_read = NEW_ARRAY (int64_t, all.count);
+
+  EACH (item, all)
+    {
+      const struct value *v = *item;
+      const bool reads_strip
+          = is_old_value (strip, v)
+            && v->access.offset + v->access.max_index + v->len / 8 > strip->offset;
+      first_read[v->slot] = reads_strip ? MAX (v->access.offset - strip->offset, 0) : INT64_MAX;
+      for (unsigned i = 0; i < MAX_INPUTS && v->in[i]; i++)
+        first_read[v->slot] = MIN (first_read[v->slot], first_read[v->in[i]->slot]);
+    }
+  for (unsigned k = 0; k < columns->count; k++)
+    if (first_read[values[k]->slot] < (int64_t)k * columns->bytes / step * step)
+      return true;
+  return false;
 }
 
 static void
 make_plan (void *data)
 {
   struct plan *plan = data;
-  const struct region *region = plan->region;
+  const struct strip *strip = plan->strip;
   const unsigned bytes = plan->column_bytes;
   struct value *index = intern (&(struct value){
-      .op = OP_INDEX, .imm = region->bytes, .len = plan->on_vectors ? 0 : 8 * bytes });
-  const struct columns columns = { index, region->bytes / bytes, bytes };
+      .op = OP_INDEX, .loop_bytes = strip->bytes, .len = plan->on_vectors ? 0 : 8 * bytes });
+  const struct columns columns = { index, strip->bytes / bytes, bytes };
   struct value **values = NEW_ARRAY (struct value *, columns.count);
 
   for (unsigned k = 0; k < columns.count; k++)
-    values[k] = column_value (region, (int64_t)k * bytes, bytes);
+    values[k] = column_value (strip, (int64_t)k * bytes, bytes);
+
+  if (reads_earlier_turn (strip, &columns, values, plan->on_vectors ? WIDEST_VECTOR : bytes))
+    refuse (REASON_UNSUPPORTED, "a loop that reads what it has stored");
 
   struct value *v = plan->narrows ? NULL : generalise (&columns, values);
   /* C may skip the whole loop under such a condition.  */
   plan->may_be_skipped
       = v && v->op == OP_SELECT && !v->in[0]->index && !is_early (v->in[0])
-        && (is_old_value (region, values[0]->in[1]) || is_old_value (region, values[0]->in[2]));
+        && (is_old_value (strip, values[0]->in[1]) || is_old_value (strip, values[0]->in[2]));
   if (plan->on_vectors)
     v = plan->narrows ? narrowing_store (&columns, values) : vectorise (v, 8 * bytes);
   plan->store
       = new_effect ((struct value){ .op = OP_STORE,
                                     .kind = plan->on_vectors ? KIND_VECTOR : KIND_NUMBER,
-                                    .imm = region->offset,
+                                    .access.offset = strip->offset,
                                     .len = 8 * bytes,
-                                    .in = { binary (OP_ADD, region->area.base, index), NULL, v } });
+                                    .in = { binary (OP_ADD, strip->area.base, index), NULL, v } });
   /* A wide load after narrow stores stalls, which counts against the scalar loop.  */
   plan->cost = cost_of ((value_list){ &plan->store, 1 },
-                        plan->on_vectors ? (region->bytes + WIDEST_VECTOR - 1) / WIDEST_VECTOR
+                        plan->on_vectors ? (strip->bytes + WIDEST_VECTOR - 1) / WIDEST_VECTOR
                                          : 2 * columns.count);
 }
 
 static unsigned
-narrowest_piece (const struct region *region)
+narrowest_piece (const struct strip *strip)
 {
   unsigned narrowest = WORD;
 
-  for (int64_t at = 0, n; at < region->bytes; at += n)
+  for (int64_t at = 0, n; at < strip->bytes; at += n)
     {
-      n = piece_size (region->memory, region->area, region->offset + at, region->bytes - at);
+      n = piece_size (strip->memory, strip->area, strip->offset + at, strip->bytes - at);
       narrowest = MIN (narrowest, n);
 
       /* GCC copies a small array of lanes as one integer.  */
       struct runs runs;
-      if (split_runs (read_memory (region->memory, region->area, region->offset + at, n), 8 * n,
-                      &runs)
+      if (split_runs (read_memory (strip->memory, strip->area, strip->offset + at, n), 8 * n, &runs)
           && runs.count > 1 && runs.at[1].first % 8 == 0)
         narrowest = MIN (narrowest, 1U << trailing_zeros (runs.at[1].first / 8));
     }
@@ -142,29 +167,29 @@ narrowest_piece (const struct region *region)
 
 /* What the C code does for a word: its ops and its stores.  Two words show how much they share.  */
 static unsigned
-ops_per_word (const struct region *region)
+ops_per_word (const struct strip *strip)
 {
-  const int64_t bytes = MIN (region->bytes, SMALL_VECTOR);
+  const int64_t bytes = MIN (strip->bytes, SMALL_VECTOR);
   value_list pieces = { 0 };
 
   for (int64_t at = 0, n; at < bytes; at += n)
     {
-      n = piece_size (region->memory, region->area, region->offset + at, WORD - at % WORD);
-      PUSH (pieces, read_memory (region->memory, region->area, region->offset + at, n));
+      n = piece_size (strip->memory, strip->area, strip->offset + at, WORD - at % WORD);
+      PUSH (pieces, read_memory (strip->memory, strip->area, strip->offset + at, n));
     }
   return (cost_of (pieces, 1) + pieces.count) * WORD / bytes;
 }
 
 static struct plan
-best_plan (const struct region *region, bool on_vectors)
+best_plan (const struct strip *strip, bool on_vectors)
 {
   struct plan best = { .cost = UINT_MAX };
-  const unsigned narrowest = narrowest_piece (region);
+  const unsigned narrowest = narrowest_piece (strip);
   struct refusal ignored;
 
-  for (unsigned bytes = narrowest; bytes <= WORD && 2 * bytes <= region->bytes; bytes *= 2)
+  for (unsigned bytes = narrowest; bytes <= WORD && 2 * bytes <= strip->bytes; bytes *= 2)
     {
-      struct plan plan = { .region = region, .column_bytes = bytes, .on_vectors = on_vectors };
+      struct plan plan = { .strip = strip, .column_bytes = bytes, .on_vectors = on_vectors };
       if (attempt (make_plan, &plan, &ignored) && plan.cost < best.cost)
         best = plan;
       else if (best.store && plan.store && plan.cost > best.cost + best.cost / 2)
@@ -175,9 +200,9 @@ best_plan (const struct region *region, bool on_vectors)
     }
 
   struct plan narrowing
-      = { .region = region, .column_bytes = narrowest, .on_vectors = true, .narrows = true };
-  if (on_vectors && narrowest < WORD && best.cost > NARROWING_OPS * region->bytes / WIDEST_VECTOR
-      && region->bytes >= 4 * narrowest && attempt (make_plan, &narrowing, &ignored)
+      = { .strip = strip, .column_bytes = narrowest, .on_vectors = true, .narrows = true };
+  if (on_vectors && narrowest < WORD && best.cost > NARROWING_OPS * strip->bytes / WIDEST_VECTOR
+      && strip->bytes >= 4 * narrowest && attempt (make_plan, &narrowing, &ignored)
       && narrowing.cost < best.cost)
     return narrowing;
   return best;
@@ -185,32 +210,31 @@ best_plan (const struct region *region, bool on_vectors)
 
 /* Narrow stores to a register are merged, since a wide load after them would stall.  */
 static void
-add_flat (struct plans *plans, const struct region *region)
+add_flat (struct plans *plans, const struct strip *strip)
 {
   const unsigned before = plans->flat.count;
 
-  for (int64_t at = 0, n; at < region->bytes; at += n)
+  for (int64_t at = 0, n; at < strip->bytes; at += n)
     {
-      const int64_t offset = region->offset + at;
+      const int64_t offset = strip->offset + at;
       const bool is_word
-          = !is_constant (region->area.base) && offset % WORD == 0 && at + WORD <= region->bytes;
-      n = is_word ? WORD : piece_size (region->memory, region->area, offset, region->bytes - at);
+          = !is_constant (strip->area.base) && offset % WORD == 0 && at + WORD <= strip->bytes;
+      n = is_word ? WORD : piece_size (strip->memory, strip->area, offset, strip->bytes - at);
       PUSH (plans->flat, new_effect ((struct value){
                              .op = OP_STORE,
-                             .imm = offset,
+                             .access = { offset, strip->area.max_index },
                              .len = 8 * n,
-                             .span = region->area.span,
-                             .in = { region->area.base, region->area.index,
-                                     read_memory (region->memory, region->area, offset, n) } }));
+                             .in = { strip->area.base, strip->area.index,
+                                     read_memory (strip->memory, strip->area, offset, n) } }));
     }
   plans->cost
       += cost_of ((value_list){ plans->flat.items + before, plans->flat.count - before }, 1);
 }
 
-static struct region *
-part_of (const struct region *region, int64_t from, int64_t to)
+static struct strip *
+part_of (const struct strip *strip, int64_t from, int64_t to)
 {
-  struct region *part = arena_copy (region, sizeof *region);
+  struct strip *part = arena_copy (strip, sizeof *strip);
 
   part->offset += from;
   part->bytes = to - from;
@@ -229,31 +253,32 @@ append (struct plans *plans, const struct plans *more)
 
 /* A vector that an argument picks by number.  If it is made of globals, moving them costs extra. */
 static bool
-is_register (const struct region *region)
+is_register (const struct strip *strip)
 {
-  return region->may_be_global && region->bytes == SMALL_VECTOR && !is_constant (region->area.base)
-         && region->offset % WORD == 0 && ops_per_word (region) > REGISTER_MOVE_OPS;
+  return strip->may_be_global && strip->bytes == SMALL_VECTOR && !is_constant (strip->area.base)
+         && strip->offset % WORD == 0 && ops_per_word (strip) > REGISTER_MOVE_OPS;
 }
 
 /* A pair of registers, or a pack of two sources, has a different expression in each half.  */
 static void
-plan_aligned (struct plans *plans, const struct region *region, const struct body *body,
+plan_aligned (struct plans *plans, const struct strip *strip, const struct body *body,
               unsigned halvings)
 {
   enum
   {
     PLAIN_OPS = 6
   };
-  struct plan loop = body->keeps_scalar || (region->may_be_global && !is_register (region))
+  struct plan loop = body->keeps_scalar || (strip->may_be_global && !is_register (strip))
                          ? (struct plan){ .cost = UINT_MAX }
-                         : best_plan (region, true);
+                         : best_plan (strip, true);
   struct plans own = { 0 }, halves = { 0 };
   const bool is_plain
-      = loop.store && loop.cost <= PLAIN_OPS * (region->bytes + WIDEST_VECTOR - 1) / WIDEST_VECTOR;
+      = loop.store && loop.cost <= PLAIN_OPS * (strip->bytes + WIDEST_VECTOR - 1) / WIDEST_VECTOR;
 
-  if (!is_plain && (region->bytes > SMALL_VECTOR || (body->is_sized && !region->may_be_global)))
+  if (!is_plain
+      && (strip->bytes > SMALL_VECTOR || (body->is_one_of_several && !strip->may_be_global)))
     {
-      const struct plan scalar = best_plan (region, false);
+      const struct plan scalar = best_plan (strip, false);
       loop = scalar.cost < loop.cost ? scalar : loop;
     }
   if (loop.store)
@@ -262,82 +287,81 @@ plan_aligned (struct plans *plans, const struct region *region, const struct bod
       own.cost = loop.cost;
     }
   else
-    add_flat (&own, region);
+    add_flat (&own, strip);
 
-  const int64_t half = region->bytes / 2;
-  if (!is_plain && halvings && half % WIDEST_VECTOR == 0 && !body->is_sized)
+  const int64_t half = strip->bytes / 2;
+  if (!is_plain && halvings && half % WIDEST_VECTOR == 0 && !body->is_one_of_several)
     for (unsigned i = 0; i < 2; i++)
-      plan_aligned (&halves, part_of (region, i * half, (i + 1) * half), body, halvings - 1);
+      plan_aligned (&halves, part_of (strip, i * half, (i + 1) * half), body, halvings - 1);
   append (plans, halves.loops.count && (halves.cost < own.cost || !loop.store) ? &halves : &own);
 }
 
 static int64_t
-without_zero_tail (const struct region *region)
+without_zero_tail (const struct strip *strip)
 {
-  int64_t end = region->bytes;
+  int64_t end = strip->bytes;
 
-  while (
-      end >= WORD && (region->offset + end) % WORD == 0
-      && equals (read_memory (region->memory, region->area, region->offset + end - WORD, WORD), 0))
+  while (end >= WORD && (strip->offset + end) % WORD == 0
+         && equals (read_memory (strip->memory, strip->area, strip->offset + end - WORD, WORD), 0))
     end -= WORD;
-  return region->bytes - end >= SMALL_VECTOR ? end : region->bytes;
+  return strip->bytes - end >= SMALL_VECTOR ? end : strip->bytes;
 }
 
 static void
-plan_region (struct plans *plans, const struct region *region, const struct body *body)
+plan_strip (struct plans *plans, const struct strip *strip, const struct body *body)
 {
-  const int64_t used = region->area.index ? region->bytes : without_zero_tail (region);
+  const int64_t used = strip->area.index ? strip->bytes : without_zero_tail (strip);
   const int64_t unit = used < SMALL_VECTOR ? WORD : SMALL_VECTOR;
-  const int64_t from = region->may_be_global ? 0 : MIN (-region->offset & (unit - 1), used),
+  const int64_t from = strip->may_be_global ? 0 : MIN (-strip->offset & (unit - 1), used),
                 to = from + (used - from) / unit * unit;
 
-  if (region->area.index || to == from
-      || (region->may_be_global && used <= 4 * WIDEST_VECTOR / 2
-          && !(used == region->bytes && is_register (region))))
-    add_flat (plans, part_of (region, 0, used));
+  if (strip->area.index || to == from
+      || (strip->may_be_global && used <= MOST_BYTES_IN_GLOBALS
+          && !(used == strip->bytes && is_register (strip))))
+    add_flat (plans, part_of (strip, 0, used));
   else
     {
-      add_flat (plans, part_of (region, 0, from));
-      plan_aligned (plans, part_of (region, from, to), body, 2);
-      add_flat (plans, part_of (region, to, used));
+      add_flat (plans, part_of (strip, 0, from));
+      plan_aligned (plans, part_of (strip, from, to), body, 2);
+      add_flat (plans, part_of (strip, to, used));
     }
-  if (used < region->bytes)
+  if (used < strip->bytes)
     PUSH (plans->flat,
-          new_effect ((struct value){
-              .op = OP_CLEAR,
-              .imm = region->offset + used,
-              .in = { region->area.base, constant (region->offset + region->bytes) } }));
+          new_effect ((struct value){ .op = OP_CLEAR,
+                                      .in = { strip->area.base, constant (strip->offset + used),
+                                              constant (strip->offset + strip->bytes) } }));
 }
 
 /* Loops of one length and step become one, and so share their loads.  */
 static void
-add_loops (value_list *effects, struct plans *plans, struct body *body)
+add_loops (sequence *regions, struct plans *plans, struct body *body)
 {
-  value_list *flat = &plans->flat;
-  unsigned vector_ops = 0;
+  unsigned vector_ops = 0, vector_bytes = 0;
 
   EACH (loop, plans->loops)
     {
-      bool is_first = true;
-      for (const struct plan *other = plans->loops.items; other < loop; other++)
-        is_first &= other->store->index != loop->store->index;
-      for (const struct plan *other = loop;
-           is_first && other < plans->loops.items + plans->loops.count; other++)
-        if (other->store->index == loop->store->index)
-          PUSH (*effects, other->store);
+      struct value *index = loop->store->index;
+      sequence stores = { 0 };
+      EACH (other, plans->loops)
+        if (other->store->index == index)
+          PUSH (stores, perform (other->store));
 
+      const bool is_first = stores.items[0]->value == loop->store;
       if (is_first && loop->on_vectors)
-        add_sticky_stores (effects, flat, loop->store->index);
+        add_sticky_stores (&stores, &plans->flat, index);
+      if (is_first)
+        PUSH (*regions, new_loop (index, constant (index->loop_bytes), stores));
       if (loop->on_vectors)
         {
-          const unsigned bytes = loop->region->bytes;
-          body->vector_bytes = !body->vector_bytes || body->vector_bytes == bytes
-                                   ? bytes
-                                   : 1U << trailing_zeros (body->vector_bytes | bytes);
-          vector_ops += loop->may_be_skipped ? 0 : ops_per_word (loop->region) * bytes;
+          const unsigned bytes = loop->strip->bytes;
+          vector_bytes = !vector_bytes || vector_bytes == bytes
+                             ? bytes
+                             : 1U << trailing_zeros (vector_bytes | bytes);
+          vector_ops += loop->may_be_skipped ? 0 : ops_per_word (loop->strip) * bytes;
         }
     }
-  body->lane_ops = body->vector_bytes ? vector_ops / body->vector_bytes : 0;
+  body->vector_bytes = vector_bytes ? constant (vector_bytes) : NULL;
+  body->lane_ops = vector_bytes ? vector_ops / vector_bytes : 0;
 }
 
 static bool
@@ -348,46 +372,58 @@ is_through_pointer (const struct value *base)
              && (is_through_pointer (base->in[0]) || is_through_pointer (base->in[1])));
 }
 
+/* Takes the stores from *NEXT on that continue each other.  */
+static struct strip *
+take_strip (struct region ***next, struct region **limit)
+{
+  const struct value *first = (**next)->value;
+  const struct area area
+      = { first->in[ACCESS_BASE], first->in[ACCESS_INDEX], first->access.max_index };
+  struct memory *memory = NEW (struct memory);
+  struct strip strip = { memory, area, first->access.offset, 0, !is_through_pointer (area.base) };
+
+  *memory = new_memory ();
+  for (; *next < limit && is_effect_step (**next, OP_STORE); ++*next)
+    {
+      const struct value *store = (**next)->value;
+      if (store->in[ACCESS_BASE] != area.base || store->in[ACCESS_INDEX] != area.index
+          || store->access.offset != strip.offset + strip.bytes)
+        break;
+      write_memory (memory, area, store->access.offset, store->len / 8, store->in[STORE_VALUE]);
+      strip.bytes += store->len / 8;
+    }
+  return arena_copy (&strip, sizeof strip);
+}
+
+/* Whether REGION at most leaves for the helper's call.  */
+static bool
+is_exit (const struct region *region)
+{
+  if (region->kind != REGION_BRANCH)
+    return region->kind == REGION_EXIT;
+  return !is_run_time_branch (region) && region->branch.if_true.items[0]->kind == REGION_EXIT;
+}
+
 void
 form_columns (struct body *body)
 {
-  struct value **effect = body->effects.items, **limit = effect + body->effects.count;
-  value_list effects = { 0 };
+  struct region **next = body->regions.items, **limit = next + body->regions.count;
+  sequence regions = { 0 };
   struct plans plans = { 0 };
 
-  /* Only the stores after the last guest access may be regrouped.  */
-  struct value **first = limit;
-  while (first > effect
-         && (first[-1]->op == OP_STORE || first[-1]->op == OP_CLEAR || first[-1]->op == OP_RESULT))
-    first--;
-  for (; effect < first; effect++)
-    PUSH (effects, *effect);
+  /* A vector outlives no label or guest access, so only a body without those is regrouped.  */
+  for (; next < limit && (is_exit (*next) || is_effect_step (*next, OP_HOST_LOAD)); next++)
+    PUSH (regions, *next);
+  for (struct region **later = next; later < limit; later++)
+    if (!is_effect_step (*later, OP_STORE) && !is_effect_step (*later, OP_CLEAR)
+        && !is_effect_step (*later, OP_RESULT))
+      return;
+  while (next < limit && is_effect_step (*next, OP_STORE))
+    plan_strip (&plans, take_strip (&next, limit), body);
 
-  bool may_loop = true;
-  EACH (earlier, effects)
-    may_loop &= (*earlier)->op == OP_GUARD || (*earlier)->op == OP_COLD;
-  while (may_loop && effect < limit && (*effect)->op == OP_STORE)
-    {
-      struct memory *memory = NEW (struct memory);
-      const struct area area
-          = { (*effect)->in[ACCESS_BASE], (*effect)->in[ACCESS_INDEX], (*effect)->span };
-      struct region region = { memory, area, (*effect)->imm, 0, !is_through_pointer (area.base) };
-      for (; effect < limit && (*effect)->op == OP_STORE && (*effect)->in[ACCESS_BASE] == area.base
-             && (*effect)->in[ACCESS_INDEX] == area.index
-             && (*effect)->imm == region.offset + region.bytes;
-           effect++)
-        {
-          write_memory (memory, area, (*effect)->imm, (*effect)->len / 8,
-                        (*effect)->in[STORE_VALUE]);
-          region.bytes += (*effect)->len / 8;
-        }
-      plan_region (&plans, &region, body);
-    }
-
-  add_loops (&effects, &plans, body);
+  add_loops (&regions, &plans, body);
   EACH (store, plans.flat)
-    PUSH (effects, *store);
-  for (; effect < limit; effect++)
-    PUSH (effects, *effect);
-  body->effects = effects;
+    PUSH (regions, perform (*store));
+  append_regions (&regions, (sequence){ next, limit - next });
+  body->regions = regions;
 }

@@ -5,8 +5,8 @@
    function of the index; where the ops differ, a select by the index.  Loops
    and hand-unrolled code look the same here.  */
 
-#include "gimple-passes/graph/addresses.h"
-#include "gimple-passes/vector/vector.h"
+#include "gimple-passes/ir/addresses.h"
+#include "gimple-passes/vector/columns.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -14,8 +14,7 @@
 enum
 {
   MAX_TUPLES = 400,
-  MAX_SELECTS = 12,
-  WIDEST_VECTOR = 32
+  MAX_SELECTS = 12
 };
 
 struct tuple
@@ -44,7 +43,7 @@ repeats (const int64_t *numbers, unsigned count, unsigned period)
 static struct value *
 pattern (const struct columns *columns, const int64_t *numbers, unsigned period)
 {
-  struct symbol *list = NEW (struct symbol);
+  struct pattern *list = NEW (struct pattern);
   int64_t *entries = NEW_ARRAY (int64_t, period);
   bool all_same = true;
 
@@ -55,12 +54,11 @@ pattern (const struct columns *columns, const int64_t *numbers, unsigned period)
     }
   if (all_same)
     return constant (numbers[0]);
-  list->size = period;
-  list->bytes = (const uint8_t *)entries;
+  *list = (struct pattern){ entries, period };
 
   struct value *entry
       = extract (columns->index, trailing_zeros (columns->bytes), trailing_zeros (period), false);
-  return intern (&(struct value){ .op = OP_PATTERN, .symbol = list, .in = { entry } });
+  return intern (&(struct value){ .op = OP_PATTERN, .pattern = list, .in = { entry } });
 }
 
 /* NUMBERS as a short pattern that repeats with a constant step.  */
@@ -127,7 +125,7 @@ count_sources (const struct columns *columns, struct value **loads, unsigned siz
       bool is_new = true;
       for (unsigned j = 0; j < k; j++)
         is_new &= loads[j]->in[ACCESS_BASE] != loads[k]->in[ACCESS_BASE]
-                  || (loads[j]->imm ^ loads[k]->imm) & -(int64_t)size;
+                  || (loads[j]->access.offset ^ loads[k]->access.offset) & -(int64_t)size;
       distinct += is_new;
     }
   return distinct;
@@ -146,7 +144,8 @@ gather_ops (const struct columns *columns, struct value **loads, unsigned size)
   bool is_in_place = true;
 
   for (unsigned k = 0; k < columns->count; k++)
-    is_in_place &= ((loads[k]->imm & -(int64_t)size) - (int64_t)k * columns->bytes) % WORD == 0;
+    is_in_place
+        &= ((loads[k]->access.offset & -(int64_t)size) - (int64_t)k * columns->bytes) % WORD == 0;
 
   const unsigned by_elements = count_sources (columns, loads, size, WIDEST_VECTOR);
   const unsigned shifts = is_in_place ? 0
@@ -170,24 +169,25 @@ general_load (struct search *search, struct value **values)
   for (unsigned k = 0; k < columns->count; k++)
     {
       size = MIN (size, alignment_of_base (values[k]->in[ACCESS_BASE]));
-      size = MIN (size, 1U << trailing_zeros ((values[k]->imm - first->imm) | 8));
+      size = MIN (size,
+                  1U << trailing_zeros ((values[k]->access.offset - first->access.offset) | 8));
     }
 
-  unsigned within = first->imm & (size - 1);
+  unsigned within = first->access.offset & (size - 1);
   if (8 * within + first->len > 8 * size)
     within = 0, size = first->len / 8U;
   for (unsigned k = 0; k < columns->count; k++)
-    offsets[k] = values[k]->imm - within;
+    offsets[k] = values[k]->access.offset - within;
 
   struct value *base = binary (OP_ADD, general_input (search, values, ACCESS_BASE),
                                by_index (columns, offsets, true));
   struct value *index
       = first->in[ACCESS_INDEX] ? general_input (search, values, ACCESS_INDEX) : NULL;
-  struct value *whole
-      = intern (&(struct value){ .op = OP_LOAD,
-                                 .len = 8 * size,
-                                 .span = index ? first->span : gather_ops (columns, values, size),
-                                 .in = { base, index } });
+  struct value *whole = intern (&(struct value){
+      .op = OP_LOAD,
+      .len = 8 * size,
+      .access = { 0, first->access.max_index, index ? 0 : gather_ops (columns, values, size) },
+      .in = { base, index } });
   return extract (whole, 8 * within, first->len, false);
 }
 
@@ -202,10 +202,10 @@ from_wider_load (const struct columns *columns, struct value *field)
       || alignment_of_base (narrow->in[ACCESS_BASE]) < columns->bytes)
     return field;
 
-  const unsigned within = narrow->imm & (columns->bytes - 1);
+  const unsigned within = narrow->access.offset & (columns->bytes - 1);
   if (8 * within + narrow->len > 8 * columns->bytes)
     return field;
-  wide.imm -= within;
+  wide.access.offset -= within;
   wide.len = 8 * columns->bytes;
   moved.pos += 8 * within;
   moved.in[0] = intern (&wide);
@@ -239,11 +239,17 @@ general_field (struct search *search, struct value **fields)
 static bool
 are_alike (const struct value *a, const struct value *b)
 {
-  if (a->op != b->op || a->len != b->len || a->symbol != b->symbol || a->span != b->span
-      || !a->in[1] != !b->in[1])
+  struct value like_a = *b;
+
+  if (a->op != b->op || !a->in[1] != !b->in[1])
     return false;
-  return has (a->op, OP_LEAF) ? a == b || is_constant (a)
-                              : a->pos == b->pos || a->op == OP_EXTRACT || a->op == OP_SEXTRACT;
+  if (has (a->op, OP_LEAF))
+    return a == b || is_constant (a);
+  if (a->op == OP_LOAD)
+    like_a.access.offset = a->access.offset;
+  else if (a->op == OP_EXTRACT || a->op == OP_SEXTRACT)
+    like_a.pos = a->pos;
+  return is_same_op (a, &like_a);
 }
 
 /* Each side sees its own columns, and in place of the others its nearest one before.  */
@@ -287,7 +293,7 @@ general_op (struct search *search, struct value **values)
     {
       int64_t *numbers = NEW_ARRAY (int64_t, count);
       for (unsigned k = 0; k < count; k++)
-        numbers[k] = values[k]->imm;
+        numbers[k] = values[k]->number;
       return by_index (search->columns, numbers, false);
     }
 

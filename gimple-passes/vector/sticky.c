@@ -1,11 +1,11 @@
 /* A flag that any lane may set, such as saturation, is tested on whole vectors.
 
    Needs:  a vector loop.
-   Gives:  STORE_IF_ANY in that loop.  Setting the flag again changes nothing,
+   Gives:  SET_IF_ANY or OR_IF_ANY in that loop.  Setting the flag again changes nothing,
            so each host vector may set it for itself.
    Spoils: nothing.  */
 
-#include "gimple-passes/vector/vector.h"
+#include "gimple-passes/vector/columns.h"
 
 #include <stdlib.h>
 
@@ -65,14 +65,16 @@ compare_terms (const void *first, const void *second)
 
   if (compare_kinds (*a, *b))
     return compare_kinds (*a, *b);
-  return x && y && x->imm != y->imm ? (x->imm < y->imm ? -1 : 1) : (int)(*a)->id - (int)(*b)->id;
+  return x && y && x->access.offset != y->access.offset
+             ? (x->access.offset < y->access.offset ? -1 : 1)
+             : (int)(*a)->id - (int)(*b)->id;
 }
 
 /* Lanes of BYTES each that are set where any of the terms that fall in them is true.  */
 static struct value *
 any_lane (value_list terms, struct value *index, unsigned bytes)
 {
-  const struct columns columns = { index, index->imm / bytes, bytes };
+  const struct columns columns = { index, index->loop_bytes / bytes, bytes };
   struct value *any = constant (0);
 
   for (unsigned first = 0, end = 0; first < terms.count; first = end)
@@ -117,7 +119,7 @@ make_sticky (const struct value *store, struct value *index)
   if (!v || v->op != OP_SELECT)
     return NULL;
 
-  const struct value *old = load (store->in[ACCESS_BASE], store->imm, store->len);
+  const struct value *old = load (store->in[ACCESS_BASE], store->access.offset, store->len);
   struct value *updated = v->in[v->in[1] == old ? 2 : 1], *best = NULL;
   const bool ors = updated->op == OP_OR && updated->in[0] == old;
   struct lanes_attempt job = { .index = index };
@@ -135,15 +137,15 @@ make_sticky (const struct value *store, struct value *index)
   if (!best)
     return NULL;
   return new_effect (
-      (struct value){ .op = OP_STORE_IF_ANY,
-                      .imm = store->imm,
+      (struct value){ .op = ors ? OP_OR_IF_ANY : OP_SET_IF_ANY,
+                      .access.offset = store->access.offset,
                       .len = store->len,
-                      .pos = ors,
+
                       .in = { store->in[ACCESS_BASE], best, ors ? updated->in[1] : updated } });
 }
 
 void
-add_sticky_stores (value_list *effects, value_list *flat, struct value *index)
+add_sticky_stores (sequence *loop, value_list *flat, struct value *index)
 {
   unsigned kept = 0;
 
@@ -151,7 +153,7 @@ add_sticky_stores (value_list *effects, value_list *flat, struct value *index)
     {
       struct value *sticky = make_sticky (*store, index);
       if (sticky)
-        PUSH (*effects, sticky);
+        PUSH (*loop, perform (sticky));
       else
         flat->items[kept++] = *store;
     }

@@ -1,35 +1,13 @@
-/* Shared by the parts of the vectoriser.  */
+/* The vectoriser.  */
 
 #ifndef H2T_VECTOR_H
 #define H2T_VECTOR_H
 
-#include "gimple-passes/helper.h"
+#include "gimple-passes/ir/helper.h"
 
-/* COUNT columns of BYTES each, at the byte offsets that INDEX runs through.  */
-struct columns
-{
-  struct value *index;
-  unsigned count, bytes;
-};
-
-/* generalise.c: the one expression over the index that gives each of VALUES.  Refuses if it would
-   be large.  */
-struct value *generalise (const struct columns *columns, struct value **values);
-
-/* lanes.c: V on host vectors with lanes of BITS.  Refuses if V needs wider lanes, or an op that
-   vectors lack.  */
-struct value *vectorise (struct value *v, unsigned bits);
-/* All ones in the lanes where CONDITION holds.  */
-struct value *vectorise_condition (struct value *condition, unsigned bits);
-/* Each 64 bits get the low halves of its lanes of LOW_LANES, and then those of HIGH_LANES.  */
-struct value *vectorise_narrowing (struct value *low_lanes, struct value *high_lanes,
-                                   unsigned bits);
-
-/* cost.c: the ops that ROOTS need, counting those in a loop TURNS times.  */
-unsigned cost_of (value_list roots, unsigned turns);
-
-/* sticky.c: moves each store of FLAT that sets a flag if any lane saturates into the loop over
-   INDEX, at the end of EFFECTS.  */
-void add_sticky_stores (value_list *effects, value_list *flat, struct value *index);
+void form_columns (struct body *body);
+/* TCG calls its own vector helpers only for an op that the host lacks.  This says whether BODY has
+   one that the runtime can build from others.  */
+bool uses_expanded_vector_op (const struct body *body);
 
 #endif

@@ -40,6 +40,12 @@ starts_with (const char *word, const char *prefix)
   return strncmp (word, prefix, strlen (prefix)) == 0;
 }
 
+const char *
+as_input (const char *path)
+{
+  return path[0] == '-' || path[0] == '@' ? concat ("./", path, NULL) : path;
+}
+
 static bool
 takes_next_word (const char *option)
 {
@@ -55,12 +61,12 @@ role_of_option (const char *option)
 {
   if (starts_with (option, "-o") || strcmp (option, "--output") == 0
       || starts_with (option, "--output="))
-    return ROLE_OUTPUT;
+    return WORD_OUTPUT;
   if (starts_with (option, "-x"))
-    return ROLE_LANGUAGE;
+    return WORD_LANGUAGE;
   if (starts_with (option, "-l") || starts_with (option, "-L") || starts_with (option, "-Wl,")
       || strcmp (option, "-Xlinker") == 0)
-    return ROLE_LINKER_FLAG;
+    return WORD_LINKER_FLAG;
 
   /* These write files of their own, which a second compile must not overwrite or add to.  */
   static const char *const writers[]
@@ -70,8 +76,8 @@ role_of_option (const char *option)
           "-aux-info",  "-dumpbase",       "-dumpdir" };
   for (size_t i = 0; i < ARRAY_SIZE (writers); i++)
     if (starts_with (option, writers[i]))
-      return ROLE_SIDE_EFFECT;
-  return ROLE_FLAG;
+      return WORD_SIDE_EFFECT;
+  return WORD_FLAG;
 }
 
 static enum word_role
@@ -80,10 +86,10 @@ role_of_input (const char *path, const char *language)
   const char *dot = strrchr (lbasename (path), '.');
 
   if (strcmp (language, "none") != 0)
-    return is_one_of (language, " c c++ cpp-output c++-cpp-output ") ? ROLE_SOURCE
-                                                                     : ROLE_OTHER_INPUT;
-  return dot && is_one_of (dot, " .c .i .ii .cc .cp .cpp .cxx .c++ .C .CPP ") ? ROLE_SOURCE
-                                                                              : ROLE_OTHER_INPUT;
+    return is_one_of (language, " c c++ cpp-output c++-cpp-output ") ? WORD_SOURCE
+                                                                     : WORD_OTHER_INPUT;
+  return dot && is_one_of (dot, " .c .i .ii .cc .cp .cpp .cxx .c++ .C .CPP ") ? WORD_SOURCE
+                                                                              : WORD_OTHER_INPUT;
 }
 
 static void
@@ -94,13 +100,14 @@ note_option (struct command *command, const char *option, const char *value)
     command->mode = MODE_OTHER;
   else if (strcmp (option, "-c") == 0 && command->mode == MODE_LINK)
     command->mode = MODE_COMPILE;
-  else if (role_of_option (option) == ROLE_OUTPUT)
+  else if (role_of_option (option) == WORD_OUTPUT)
     command->output
         = value ? value : option + strlen (starts_with (option, "--") ? "--output=" : "-o");
   else if (strcmp (option, "-flto") == 0 || starts_with (option, "-flto=")
            || strcmp (option, "-fno-lto") == 0)
     command->uses_lto = starts_with (option, "-flto");
   command->is_relocatable |= strcmp (option, "-r") == 0;
+  command->is_shared |= strcmp (option, "-shared") == 0;
 }
 
 struct command
@@ -121,14 +128,14 @@ parse_command (struct words compiler, int argc, char **argv)
         {
           command.roles[i] = role_of_input (word, language);
           command.languages[i] = language;
-          command.source_count += command.roles[i] == ROLE_SOURCE;
+          command.source_count += command.roles[i] == WORD_SOURCE;
           command.input_count++;
           continue;
         }
 
       const char *value = takes_next_word (word) ? command.arguments.items[i + 1] : NULL;
       command.roles[i] = role_of_option (word);
-      if (command.roles[i] == ROLE_LANGUAGE)
+      if (command.roles[i] == WORD_LANGUAGE)
         language = value ? value : word + strlen ("-x");
       if (takes_next_word (word) && !value)
         command.mode = MODE_OTHER;

@@ -1,7 +1,6 @@
 /* Compile each source with the plugin, or failing that without it.  */
 
 #include "plugin/cc/wrapper.h"
-#include "plugin/outputs.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -39,7 +38,7 @@ compile_command (const struct job *job, bool with_plugin)
     add_words (&words, wrapped_function_options ("-fplugin-arg-helper2tcg-wrapped=").items);
   if (with_plugin && is_plain_file (job->object))
     add_word (&words, "-fplugin-arg-helper2tcg-embed");
-  add_words (&words, command_with (command, 1 << ROLE_FLAG | 1 << ROLE_SIDE_EFFECT).items
+  add_words (&words, command_with (command, 1 << WORD_FLAG | 1 << WORD_SIDE_EFFECT).items
                          + command->compiler.count);
   add_words (&words, job->extra.items);
   if (strcmp (command->languages[job->input], "none") != 0)
@@ -54,7 +53,7 @@ compiles_without_plugin (const struct job *job)
 {
   const char *source = job->command->arguments.items[job->input];
 
-  if (!is_plain_file (source) || run_quietly (compile_command (job, false)))
+  if (!is_plain_file (source) || run_quietly (compile_command (job, false), NULL))
     return false;
   warn ("%s: its helpers stay calls, because the plugin failed as shown above", source);
   return true;
@@ -63,7 +62,7 @@ compiles_without_plugin (const struct job *job)
 int
 compile_one (const struct job *job)
 {
-  const bool is_source = job->command->roles[job->input] == ROLE_SOURCE;
+  const bool is_source = job->command->roles[job->input] == WORD_SOURCE;
 
   if (!is_source || !is_plain_file (job->object))
     return run (compile_command (job, is_source));
@@ -109,7 +108,7 @@ compile (const struct command *command)
   if (command->source_count == 0 || (command->output && command->input_count > 1))
     return run_original (command, (struct words){ 0 });
   for (size_t i = 0; i < command->arguments.count; i++)
-    if (command->roles[i] == ROLE_SOURCE || command->roles[i] == ROLE_OTHER_INPUT)
+    if (command->roles[i] == WORD_SOURCE || command->roles[i] == WORD_OTHER_INPUT)
       {
         const char *object
             = command->output

@@ -1,7 +1,6 @@
 /* Tell Make and Ninja that an object also depends on the plugin, the wrapper and the runtime.  */
 
 #include "plugin/cc/wrapper.h"
-#include "plugin/outputs.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -30,17 +29,26 @@ dependency_file (struct words words, const char *object)
   return !is_wanted ? NULL : path ? path : concat (output_stem (object), ".d", NULL);
 }
 
+static void
+add_folder (struct words *files, const char *folder)
+{
+  struct dirent **entries;
+  const int count = scandir (folder, &entries, NULL, alphasort);
+
+  if (count < 0 && errno == ENOTDIR)
+    add_word (files, folder);
+  for (int i = 0; i < count; i++)
+    if (entries[i]->d_name[0] != '.')
+      add_folder (files, concat (folder, "/", entries[i]->d_name, NULL));
+}
+
 static struct words
 own_files (void)
 {
   struct words files = { 0 };
-  struct dirent **entries;
-  const int count = scandir (beside_wrapper ("runtime"), &entries, NULL, alphasort);
 
   ADD_WORDS (&files, beside_wrapper ("helper2tcg.so"), lrealpath ("/proc/self/exe"));
-  for (int i = 0; i < count; i++)
-    if (entries[i]->d_name[0] != '.')
-      add_word (&files, beside_wrapper (concat ("runtime/", entries[i]->d_name, NULL)));
+  add_folder (&files, beside_wrapper ("runtime"));
   return files;
 }
 

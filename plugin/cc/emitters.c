@@ -2,7 +2,6 @@
    in.  */
 
 #include "plugin/cc/wrapper.h"
-#include "plugin/outputs.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -12,59 +11,34 @@
 
 #include <libiberty.h>
 
-static bool
-find_side_files (const char *object, const char *texts[SIDE_FILE_COUNT])
-{
-  size_t size;
-  const char *found = find_in_object (object, concat (embedded_mark, generated_mark, NULL), &size);
-  size_t at = strlen (embedded_mark);
+static const char unsupported_mark[] = "helper2tcg is off, because ";
 
-  for (unsigned which = 0; found && which < SIDE_FILE_COUNT; which++)
-    {
-      texts[which] = found + at;
-      at += strnlen (found + at, size - at) + 1;
-      found = at <= size ? found : NULL;
-    }
-  return found;
+const char *
+unsupported_reason (const char *cause)
+{
+  const char *found = strstr (cause, unsupported_mark);
+
+  found = found ? found + strlen (unsupported_mark) : NULL;
+  return found ? xstrndup (found, strcspn (found, "\"")) : NULL;
 }
 
-static void
-write_text (enum output which, FILE *to, void *texts)
+/* TCGContext's layout depends on QEMU's configuration, so the runtime needs the flags of one of
+   QEMU's own compiles.  */
+const char *
+compile_emitters (struct words words, const char *folder, const char *source, const char *object,
+                  bool with_runtime)
 {
-  fputs (((const char **)texts)[which], to);
-}
-
-static const char *
-write_texts (struct outputs outputs, const char **texts)
-{
-  hold_interrupts (true);
-
-  const char *problem = write_outputs (&outputs, write_text, texts);
-  hold_interrupts (false);
-  return problem;
-}
-
-static const char *
-as_input (const char *path)
-{
-  return path[0] == '-' || path[0] == '@' ? concat ("./", path, NULL) : path;
-}
-
-/* TCGContext's layout depends on QEMU's configuration, so the runtime needs this very compile's
-   flags.  */
-static struct words
-side_compile (const struct command *command, const char *source, const char *object)
-{
-  struct words words = command_with (command, 1 << ROLE_FLAG);
-
-  ADD_WORDS (&words, "-c", "-Og", "-g0", "-w", "-fwrapv", "-fdiagnostics-color=never");
-  ADD_WORDS (&words, "-iquote", beside_wrapper ("runtime"), "-include",
-             beside_wrapper ("runtime/wrap.c"));
+  ADD_WORDS (&words, "-c", with_runtime ? "-Og" : "-O0", "-g0", "-w", "-fwrapv",
+             "-fdiagnostics-color=never", "-iquote", beside_wrapper ("runtime"));
+  if (with_runtime)
+    ADD_WORDS (&words, "-include", beside_wrapper ("runtime/wrap.c"));
   /* Neither where we are installed nor the name of a scratch file may show in the program.  */
   ADD_WORDS (&words, concat ("-ffile-prefix-map=", beside_wrapper ("runtime"), "=helper2tcg", NULL),
              concat ("-ffile-prefix-map=", as_input (source), "=emitters.c", NULL));
   ADD_WORDS (&words, "-o", object, "-x", "c", as_input (source));
-  return words;
+  if (folder && strchr (words.items[0], '/'))
+    words.items[0] = concat (words.items[0][0] == '/' ? "" : getpwd (), "/", words.items[0], NULL);
+  return run_quietly (words, folder);
 }
 
 /* With -flto, this joins the two objects' bytecode, so it needs all of the compile's flags.  */
@@ -76,7 +50,7 @@ merge (const struct command *command, const char *object, const char *side, cons
   for (size_t i = 0; i < command->arguments.count; i++)
     {
       const char *word = command->arguments.items[i];
-      if (command->roles[i] == ROLE_FLAG
+      if (command->roles[i] == WORD_FLAG
           && (starts_with (word, "-m") || starts_with (word, "--sysroot=")
               || (command->uses_lto && strcmp (word, "-c") != 0)))
         add_word (&words, word);
@@ -86,44 +60,97 @@ merge (const struct command *command, const char *object, const char *side, cons
   return words;
 }
 
-/* Returns the object to keep.  Two objects may share their side files' names, so this compiles a
-   copy.  */
+/* Returns why it failed, or NULL.  Two objects may share their side files' names, so this compiles
+   a copy.  */
 static const char *
-merge_emitters (const struct job *job, const char *plain, const char **texts)
+merge_emitters (const struct job *job, const char *text, const char **object)
 {
   const char *source = scratch_file (concat (job->object, ".tcg-source", NULL)),
              *side = scratch_file (concat (job->object, ".tcg-object", NULL)),
              *merged = scratch_file (concat (job->object, ".tcg-merged", NULL));
-  const char *cause = write_texts ((struct outputs){ .paths = { source } }, texts);
+  const char *cause = write_text_file (source, text);
 
-  cause = cause ? cause : run_quietly (side_compile (job->command, source, side));
-  cause = cause ? cause : run_quietly (merge (job->command, plain, side, merged));
+  cause = cause ? cause
+                : compile_emitters (command_with (job->command, 1 << WORD_FLAG), NULL, source, side,
+                                    true);
+  cause = cause ? cause : run_quietly (merge (job->command, *object, side, merged), NULL);
+  *object = cause ? *object : merged;
+  return cause;
+}
+
+static void
+write_records (enum output which, FILE *to, void *records)
+{
+  (void)which;
+  EACH (record, *(const record_list *)records)
+    write_record (*record, to);
+}
+
+/* Writes OBJECT with RECORDS in place of its own, as RESULT.  Returns why that failed, or NULL.  */
+static const char *
+replace_records (const struct job *job, const char *object, record_list records, const char *result)
+{
+  const char *path = scratch_file (concat (job->object, ".tcg-records", NULL));
+  const char *cause
+      = write_outputs (&(struct outputs){ .paths = { path } }, write_records, &records);
+  struct words query = command_with (job->command, 0), words = { 0 };
+
+  add_word (&query, "-print-prog-name=objcopy");
+
+  char *objcopy = output_of (query);
+  ADD_WORDS (&words, strsep (&objcopy, "\n"), "--remove-section=" RECORD_SECTION,
+             concat ("--add-section=" RECORD_SECTION "=", path, NULL),
+             "--set-section-flags=" RECORD_SECTION "=exclude,readonly", as_input (object),
+             as_input (result));
+  return cause ? cause : run_quietly (words, NULL);
+}
+
+/* Returns the object to keep.  */
+static const char *
+finish_object (const struct job *job, const char *plain, record_list given)
+{
+  const char *source = find_record (given, RECORD_SOURCE)->bytes, *object = plain,
+             *finished = scratch_file (concat (job->object, ".tcg-finished", NULL));
+  const bool has_emitters = strstr (source, "\nH2T_REGISTER(");
+  const char *cause = has_emitters ? merge_emitters (job, source, &object) : NULL,
+             *unsupported = cause ? unsupported_reason (cause) : NULL;
+  record_list records = { 0 };
+
+  PUSH (records, *find_record (given, RECORD_UNIT));
+  PUSH (records, *find_record (given, RECORD_LOG));
+  PUSH (records, record_flags (job->command));
+  if (unsupported)
+    PUSH (records, (struct record){ RECORD_UNSUPPORTED, unsupported, strlen (unsupported) });
+  else if (has_emitters)
+    PUSH (records, (struct record){ RECORD_EMITTERS, "", 0 });
+  if (unsupported || !cause)
+    cause = replace_records (job, object, records, finished);
   if (cause)
     warn ("%s: its helpers stay calls, because adding their emitters failed: %s",
           job->command->arguments.items[job->input], cause);
-  return cause ? plain : merged;
+  return cause ? plain : finished;
 }
 
 int
 add_emitters (const struct job *job)
 {
-  const char *texts[SIDE_FILE_COUNT];
+  const struct input input = read_input (job->object);
+  struct side_texts texts = { 0 };
 
-  if (!find_side_files (job->object, texts))
+  if (input.fault != RECORDS_WHOLE || !find_record (input.records, RECORD_LOG))
     return 0;
+  for (enum record_kind kind = RECORD_SOURCE; kind <= RECORD_LOG; kind++)
+    texts.texts[kind] = find_record (input.records, kind)->bytes;
 
   /* If we are killed from here on, no object is left that lacks its emitters.  */
-  const char *object = scratch_file (concat (job->object, ".tcg-plain", NULL));
-  if (rename (job->object, object) != 0)
+  const char *plain = scratch_file (concat (job->object, ".tcg-plain", NULL));
+  if (rename (job->object, plain) != 0)
     return fail ("cannot rename '%s': %s", job->object, xstrerror (errno));
 
   const char *problem = job->stem ? write_texts (side_files (job->stem), texts) : NULL;
   if (problem)
     return fail ("%s", problem);
-
-  if (strstr (texts[OUTPUT_SOURCE], "\nH2T_REGISTER("))
-    object = merge_emitters (job, object, texts);
-  return rename (object, job->object) == 0
+  return rename (finish_object (job, plain, input.records), job->object) == 0
              ? 0
              : fail ("cannot write '%s': %s", job->object, xstrerror (errno));
 }

@@ -1,104 +1,17 @@
-/* Link, sending helper calls to the dispatcher if the program holds emitters.  */
+/* A command that compiles and links is taken apart, with each by-product named as GCC would.  */
 
 #include "plugin/cc/wrapper.h"
-#include "plugin/outputs.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include <libiberty.h>
 
-struct words
-wrapped_function_options (const char *prefix)
-{
-  static const char *const functions[]
-      = { "translator_loop", "tcg_gen_code",  "tcg_gen_call0", "tcg_gen_call1", "tcg_gen_call2",
-          "tcg_gen_call3",   "tcg_gen_call4", "tcg_gen_call5", "tcg_gen_call6", "tcg_gen_call7" };
-  struct words options = { 0 };
-
-  for (size_t i = 0; i < ARRAY_SIZE (functions); i++)
-    add_word (&options, concat (prefix, functions[i], NULL));
-  return options;
-}
-
-/* The value of the two-letter OPTION at argument I, or NULL.  */
-static const char *
-option_value (const struct command *command, size_t i, const char *option)
-{
-  const char *word = command->arguments.items[i];
-
-  if (command->roles[i] != ROLE_LINKER_FLAG || strncmp (word, option, 2) != 0)
-    return NULL;
-  return word[2] ? word + 2 : command->arguments.items[i + 1];
-}
-
-/* An object's string table has its symbols' names, and so has an archive's index, thin or not.  */
-static const char *
-find_symbol (const char *path, const char *prefix)
-{
-  size_t size;
-  const char *found = find_in_object (path, prefix, &size);
-
-  return found ? xstrndup (found, size) : NULL;
-}
-
-static const char *
-find_in_library (const struct command *command, const char *name, const char *prefix)
-{
-  const char *found = NULL;
-
-  for (size_t i = 0; i < command->arguments.count && !found; i++)
-    {
-      const char *folder = option_value (command, i, "-L");
-      if (folder)
-        found = find_symbol (name[0] == ':' ? concat (folder, "/", name + 1, NULL)
-                                            : concat (folder, "/lib", name, ".a", NULL),
-                             prefix);
-    }
-  return found;
-}
-
-static const char *
-find_in_inputs (const struct command *command, const char *prefix)
-{
-  const char *found = NULL;
-
-  for (size_t i = 0; i < command->arguments.count && !found; i++)
-    {
-      const char *library = option_value (command, i, "-l");
-      if (library)
-        found = find_in_library (command, library, prefix);
-      else if (command->roles[i] == ROLE_OTHER_INPUT)
-        found = find_symbol (command->arguments.items[i], prefix);
-    }
-  return found;
-}
-
-static int
-link_objects (const struct command *command)
-{
-  static const char unsupported[] = "h2t_unsupported: ";
-  struct words extra = { 0 };
-  const char *reason;
-
-  if (command->is_relocatable)
-    return run_original (command, extra);
-  if (find_in_inputs (command, "h2t_marker"))
-    {
-      extra = wrapped_function_options ("-Wl,--wrap=");
-      add_word (&extra, "-Wl,--undefined=h2t_marker");
-    }
-  else if ((reason = find_in_inputs (command, unsupported)))
-    warn ("%s: all helpers stay calls, because %s", command->output ? command->output : "a.out",
-          reason + strlen (unsupported));
-  return run_original (command, extra);
-}
-
 static bool
 has_option (const struct command *command, const char *prefix)
 {
   for (size_t i = 0; i < command->arguments.count; i++)
-    if (command->roles[i] == ROLE_SIDE_EFFECT && starts_with (command->arguments.items[i], prefix))
+    if (command->roles[i] == WORD_SIDE_EFFECT && starts_with (command->arguments.items[i], prefix))
       return true;
   return false;
 }
@@ -165,7 +78,7 @@ link_program (const struct command *command)
   for (size_t i = 0; i < command->arguments.count; i++)
     {
       const char *word = command->arguments.items[i];
-      if (command->roles[i] == ROLE_SOURCE)
+      if (command->roles[i] == WORD_SOURCE)
         {
           if (command->output && strcmp (lrealpath (command->output), lrealpath (word)) == 0)
             return fail ("the output '%s' would replace the source", command->output);
@@ -174,9 +87,9 @@ link_program (const struct command *command)
           result = result ? result : status;
           add_word (&rest, word);
         }
-      else if (command->roles[i] == ROLE_OTHER_INPUT && strcmp (command->languages[i], "none") != 0)
+      else if (command->roles[i] == WORD_OTHER_INPUT && strcmp (command->languages[i], "none") != 0)
         ADD_WORDS (&rest, "-x", command->languages[i], word, "-x", "none");
-      else if (command->roles[i] != ROLE_LANGUAGE)
+      else if (command->roles[i] != WORD_LANGUAGE)
         add_word (&rest, word);
     }
 

@@ -49,7 +49,7 @@ beside_wrapper (const char *name)
   return concat (xstrndup (self, lbasename (self) - self), name, NULL);
 }
 
-void
+static void
 hold_interrupts (bool hold)
 {
   sigset_t set;
@@ -104,13 +104,39 @@ keep_file (const char *path)
       scratch_files.items[i][0] = 0;
 }
 
+static void
+write_text (enum output which, FILE *to, void *texts)
+{
+  fputs (((const struct side_texts *)texts)->texts[which], to);
+}
+
+const char *
+write_texts (struct outputs outputs, struct side_texts texts)
+{
+  hold_interrupts (true);
+
+  const char *problem = write_outputs (&outputs, write_text, &texts);
+  hold_interrupts (false);
+  return problem;
+}
+
+const char *
+write_text_file (const char *path, const char *text)
+{
+  return write_texts ((struct outputs){ .paths = { path } }, (struct side_texts){ { text } });
+}
+
 static int
-run_with_errors_to (struct words words, int errors)
+run_redirected (struct words words, const char *folder, int output, int errors)
 {
   posix_spawn_file_actions_t actions;
   int status = 0;
 
   posix_spawn_file_actions_init (&actions);
+  if (folder)
+    posix_spawn_file_actions_addchdir_np (&actions, folder);
+  if (output != STDOUT_FILENO)
+    posix_spawn_file_actions_adddup2 (&actions, output, STDOUT_FILENO);
   if (errors != STDERR_FILENO)
     posix_spawn_file_actions_adddup2 (&actions, errors, STDERR_FILENO);
 
@@ -118,7 +144,8 @@ run_with_errors_to (struct words words, int errors)
   posix_spawn_file_actions_destroy (&actions);
   if (cause || waitpid (child, &status, 0) < 0)
     {
-      fail ("cannot run '%s': %s", words.items[0], xstrerror (cause ? cause : errno));
+      dprintf (errors, "helper2tcg-cc: error: cannot run '%s'%s%s: %s\n", words.items[0],
+               folder ? " in " : "", folder ? folder : "", xstrerror (cause ? cause : errno));
       return STATUS_NOT_FOUND;
     }
   child = 0;
@@ -130,12 +157,12 @@ run_with_errors_to (struct words words, int errors)
 int
 run (struct words words)
 {
-  return run_with_errors_to (words, STDERR_FILENO);
+  return run_redirected (words, NULL, STDOUT_FILENO, STDERR_FILENO);
 }
 
 /* The messages stay in memory, since the trouble may be a full disk.  */
 const char *
-run_quietly (struct words words)
+run_quietly (struct words words, const char *folder)
 {
   FILE *messages = fdopen (memfd_create ("messages", MFD_CLOEXEC), "r");
   const char *cause = "it gave no message";
@@ -143,13 +170,32 @@ run_quietly (struct words words)
 
   if (!messages)
     return xstrerror (errno);
-  if (run_with_errors_to (words, fileno (messages)) == 0)
+  if (run_redirected (words, folder, STDOUT_FILENO, fileno (messages)) == 0)
     cause = NULL;
   rewind (messages);
   while (cause && !strcasestr (cause, "error") && fgets (line, sizeof line, messages))
     cause = xstrndup (line, strcspn (line, "\n"));
   fclose (messages);
   return cause;
+}
+
+char *
+output_of (struct words words)
+{
+  FILE *output = fdopen (memfd_create ("output", MFD_CLOEXEC), "r");
+  const int errors = memfd_create ("errors", MFD_CLOEXEC);
+  char *text = NULL;
+  size_t size;
+
+  if (!output)
+    return xstrdup ("");
+  run_redirected (words, NULL, fileno (output), errors);
+  rewind (output);
+
+  const bool has_text = getdelim (&text, &size, 0, output) > 0;
+  fclose (output);
+  close (errors);
+  return has_text ? text : xstrdup ("");
 }
 
 int

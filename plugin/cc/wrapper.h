@@ -3,8 +3,10 @@
 #ifndef H2T_WRAPPER_H
 #define H2T_WRAPPER_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "gimple-passes/base/sets.h"
+#include "gimple-passes/source/program.h"
+#include "plugin/outputs.h"
+#include "plugin/records.h"
 
 /* A NULL-terminated list of words.  The process is short-lived and frees none.  */
 struct words
@@ -21,13 +23,13 @@ enum mode
 };
 enum word_role
 {
-  ROLE_FLAG,
-  ROLE_SOURCE,
-  ROLE_OTHER_INPUT,
-  ROLE_OUTPUT,
-  ROLE_LANGUAGE,
-  ROLE_SIDE_EFFECT,
-  ROLE_LINKER_FLAG
+  WORD_FLAG,
+  WORD_SOURCE,
+  WORD_OTHER_INPUT,
+  WORD_OUTPUT,
+  WORD_LANGUAGE,
+  WORD_SIDE_EFFECT,
+  WORD_LINKER_FLAG
 };
 
 struct command
@@ -40,7 +42,7 @@ struct command
   enum mode mode;
   const char *output;
   unsigned source_count, input_count;
-  bool uses_lto, is_relocatable;
+  bool uses_lto, is_relocatable, is_shared;
 };
 
 enum
@@ -58,12 +60,42 @@ struct job
   struct words extra; /* for this compile alone */
 };
 
+/* An object of a link.  */
+struct input
+{
+  const char *path;    /* or its name in its archive */
+  const char *archive; /* NULL if the command names the object */
+  record_list records;
+  enum record_fault fault;
+};
+typedef LIST (struct input) input_list;
+
+struct side_texts
+{
+  const char *texts[OUTPUT_COUNT];
+};
+
+/* Emitters, and the record of the flags to compile them with.  */
+struct link_source
+{
+  const char *text;
+  const struct record *flags;
+};
+
+struct link_result
+{
+  LIST (struct link_source) sources;
+  char *log; /* the final word on each helper */
+};
+
 /* command.c */
 void add_word (struct words *words, const char *word);
 void add_words (struct words *words, char *const *more);
 #define ADD_WORDS(WORDS, ...)                                                                      \
   add_words (WORDS, (char *const *)(const char *const[]){ __VA_ARGS__, NULL })
 bool starts_with (const char *word, const char *prefix);
+/* PATH, so written that no program takes it for an option.  */
+const char *as_input (const char *path);
 struct command parse_command (struct words compiler, int argc, char **argv);
 /* The compiler, and the arguments whose role is in the set ROLES.  */
 struct words command_with (const struct command *command, unsigned roles);
@@ -76,8 +108,11 @@ struct words find_compiler (const char *name);
 
 /* process.c.  Each function that returns an int gives an exit status.  */
 int run (struct words words);
-/* NULL on success; else the first error that it printed, or its last line.  */
-const char *run_quietly (struct words words);
+/* In FOLDER, unless that is NULL.  NULL on success; else the first error that it printed, or its
+ * last line.  */
+const char *run_quietly (struct words words, const char *folder);
+/* What it prints on standard output, whether or not it succeeds.  */
+char *output_of (struct words words);
 int run_original (const struct command *command, struct words extra);
 const char *beside_wrapper (const char *name);
 void warn (const char *format, ...) __attribute__ ((format (printf, 1, 2)));
@@ -86,7 +121,9 @@ void clean_up_at_end (void);
 /* Returns PATH, which is removed when we exit or are interrupted, unless it is kept first.  */
 const char *scratch_file (const char *path);
 void keep_file (const char *path);
-void hold_interrupts (bool hold);
+/* These return an error message, or NULL.  An interrupt leaves no part of a file.  */
+const char *write_texts (struct outputs outputs, struct side_texts texts);
+const char *write_text_file (const char *path, const char *text);
 
 /* compile.c */
 int compile (const struct command *command);
@@ -97,14 +134,35 @@ int add_dependencies (struct words words, const char *object);
 
 /* emitters.c: takes the side files out of JOB's object, and merges the compiled emitters in.  */
 int add_emitters (const struct job *job);
+/* Adds to WORDS what compiles SOURCE, and runs them as run_quietly does.  */
+const char *compile_emitters (struct words words, const char *folder, const char *source,
+                              const char *object, bool with_runtime);
+/* If that failed because the runtime does not support this build of QEMU: why.  Else NULL.  */
+const char *unsupported_reason (const char *cause);
 
-/* link.c */
-/* PREFIX joined to each function of QEMU's whose calls go to the runtime.  */
-struct words wrapped_function_options (const char *prefix);
+/* flags.c */
+struct record record_flags (const struct command *command);
+/* LINK's compiler with the recorded FLAGS, to be run in *FOLDER.  */
+struct words recorded_command (const struct command *link, const struct record *flags,
+                               const char **folder);
+
+/* link.c: compiles any sources first.  */
 int link_program (const struct command *command);
 
-/* search.c: the first TEXT in an object or an archive, or NULL.  *REST gets the bytes from there
-   on.  */
-const char *find_in_object (const char *path, const char *text, size_t *rest);
+/* link-objects.c */
+/* PREFIX joined to each function of QEMU's whose calls go to the runtime.  */
+struct words wrapped_function_options (const char *prefix);
+int link_objects (const struct command *command);
+
+/* inputs.c */
+struct input read_input (const char *path);
+input_list find_inputs (const struct command *command);
+
+/* choices.c */
+input_list loaded_inputs (const struct command *command, input_list inputs);
+struct link_rules find_link_rules (const struct command *command, input_list loaded);
+
+/* whole-program.c */
+struct link_result translate_program (const struct command *command, input_list loaded);
 
 #endif

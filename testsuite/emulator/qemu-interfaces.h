@@ -2,7 +2,7 @@
 #ifndef TEST_QEMU_INTERFACES_H
 #define TEST_QEMU_INTERFACES_H
 
-#include "qemu-versions.h"
+#include "qemu/versions.h"
 
 #include "accel/tcg/cpu-ops.h"
 #include "exec/page-protection.h"

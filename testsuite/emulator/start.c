@@ -95,8 +95,16 @@ static bool mask_host(const char *host)
     cpuinfo &= ~masked;
     return g_strv_contains((const char *[]){"avx2", "avx", "scalar", NULL}, host);
 #else
-    return false;
+    return g_str_equal(host, "scalar");
 #endif
+}
+
+/* This keeps TCG's own expanders off vectors on any host. */
+typeof(tcg_can_emit_vecop_list) __real_tcg_can_emit_vecop_list, __wrap_tcg_can_emit_vecop_list;
+bool __wrap_tcg_can_emit_vecop_list(const TCGOpcode *list, TCGType type, unsigned vece)
+{
+    return g_strcmp0(emulator_options.host, "scalar") != 0 &&
+           __real_tcg_can_emit_vecop_list(list, type, vece);
 }
 
 void parse_options(int argc, char **argv, const char *summary, const GOptionEntry *entries)

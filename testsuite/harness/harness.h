@@ -6,7 +6,7 @@
 #define HARNESS_H
 
 #include "../emulator/emulator.h"
-#include "site.h"
+#include "dispatch/dispatch.h"
 
 enum { MAX_SLOTS = 1 + H2T_MAX_ARGS, MAX_DIRTY = 4, MAX_SEEN = 24 };
 

@@ -64,6 +64,11 @@ static void find_helpers(void)
     for (const H2TUnit *unit = h2t_units; unit; unit = unit->next) {
         for (const H2TEmitter *emitter = unit->emitters; emitter < unit->emitters + unit->count;
              emitter++) {
+            /* The link may have made a better one. */
+            if (emitter->helper && h2t_find_emitter(emitter->helper) != emitter) {
+                continue;
+            }
+
             Helper *helper = g_new0(Helper, 1);
 
             *helper = (Helper){.emitter = emitter,

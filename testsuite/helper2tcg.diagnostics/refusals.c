@@ -5,12 +5,13 @@
 #include "state.h"
 
 #define GETPC() ((uintptr_t) __builtin_return_address (0))
-int elsewhere (int), counter;
+int elsewhere (int);
+static int counter;
 void stop (void) __attribute__ ((noreturn));
 uint32_t cpu_ldub_data (CPUArchState *, uint32_t), cpu_ldub_data_ra (CPUArchState *, uint32_t, uintptr_t);
 
 int helper_calls (int a) { return elsewhere (a); }
-/* { dg-final { scan-log {^calls: calls 'elsewhere', .*refusals.c:12\) \[unknown-call\]$} } } */
+/* { dg-final { scan-log {^calls: calls 'elsewhere', .*refusals.c:13\) \[unknown-call\]$} } } */
 int helper_mostly_calls (int a) { return a == 0 ? 0 : elsewhere (a); }
 /* { dg-final { scan-log {^mostly_calls: .*\[unknown-call\]$} } } */
 int helper_indirect (CPUArchState *env) { return ((int (*) (void)) env->wide) (); }
@@ -21,9 +22,9 @@ int helper_floats (int a) { return a * 1.5; }
 /* { dg-final { scan-log {^floats: .*\[floating-point\]$} } } */
 int helper_polls (volatile int *p) { return *p; }
 /* { dg-final { scan-log {^polls: .*\[volatile\]$} } } */
-int helper_atomic (int *p) { return __atomic_load_n (p, __ATOMIC_RELAXED); }
+int helper_atomic (int *p) { return __atomic_load_n (p, __ATOMIC_ACQUIRE); }
 /* { dg-final { scan-log {^atomic: .*\[volatile\]$} } } */
-void helper_assembly (void) { __asm__ (""); }
+void helper_assembly (void) { __asm__ ("nop"); }
 /* { dg-final { scan-log {^assembly: uses inline assembly .*\[unsupported\]$} } } */
 int helper_takes_double (double a) { return 0; }
 /* { dg-final { scan-log {^takes_double: .*\[signature\]$} } } */

@@ -160,8 +160,8 @@ helper_vec_sized_widen (uint16_t *d, uint8_t *n, uint32_t desc)
   for (intptr_t i = 0; i < ((desc & 255) * 8 + 8) / 2; i++)
     d[i] = n[i];
 }
-/* { dg-final { scan-tcg vec_sized_widen {h2t_outside\(n - d, -\w+_0, } } } */
-/* { dg-final { scan-tcg-not vec_sized_widen {h2t_outside\(n - d, 0, } } } */
+/* { dg-final { scan-tcg vec_sized_widen {h2t_is_between\(n - d, -\w+_0, } } } */
+/* { dg-final { scan-tcg-not vec_sized_widen {h2t_is_between\(n - d, 0, } } } */
 
 /* Each half moves up in place, so D may be N.  */
 void
@@ -171,6 +171,6 @@ helper_vec_halves_up (Vec *d, Vec *n)
     for (int i = 15; i >= 0; i--)
       d->ub[half + i] = i < 2 ? 0 : n->ub[half + i - 2];
 }
-/* { dg-final { scan-tcg-not vec_halves_up {h2t_outside\(n - d, -\d+, [1-9]} } } */
+/* { dg-final { scan-tcg-not vec_halves_up {h2t_is_between\(n - d, -\d+, [1-9]} } } */
 
 /* { dg-final { run-on-jit } } */

@@ -1,8 +1,8 @@
 /* Checks ranges, bit tracking and folding against the plain evaluator.  Prints a line for each
    part.  */
 
-#include "gimple-passes/graph/bits.h"
-#include "gimple-passes/graph/facts.h"
+#include "gimple-passes/ir/bits.h"
+#include "gimple-passes/ir/facts.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -58,7 +58,7 @@ print_value (const struct value *v, unsigned depth)
 {
   if (has (v->op, OP_LEAF) || depth == 0)
     printf (is_constant (v) ? " %" PRId64 : " x%" PRId64,
-            is_constant (v) ? v->imm : (int64_t)v->id);
+            is_constant (v) ? v->number : (int64_t)v->id);
   else
     {
       printf (" (%s:%u:%u", op_info[v->op].name, v->pos, v->len);
@@ -98,7 +98,7 @@ random_model (enum op op)
       model.len = below (2) && model.pos <= 32 ? 8U << below (3) : 1 + below (63 - model.pos);
     }
   else if (op == OP_PACKED_ADD || op == OP_PACKED_SUB)
-    model.pos = 8U << below (2);
+    model.lane = 8U << below (2);
   else if (op < OP_CLZ)
     model.len = 0;
   return model;
@@ -171,7 +171,7 @@ value_of (const struct value *v, const int64_t *leaves)
   int64_t in[MAX_INPUTS] = { 0 };
 
   if (has (v->op, OP_LEAF))
-    return is_constant (v) ? v->imm : leaves[v->imm];
+    return is_constant (v) ? v->number : leaves[v->parameter.number];
   for (unsigned i = 0; i < MAX_INPUTS && v->in[i]; i++)
     in[i] = value_of (v->in[i], leaves);
   return evaluate (v, in);
@@ -260,10 +260,12 @@ check_folding (void *data)
     {
       void *scope = arena_open_scope ();
       struct value *pool[GRAPH_SIZE];
-      start_graph ();
+      start_graph (true);
       for (unsigned i = 0; i < LEAVES; i++)
-        pool[i] = intern (&(struct value){
-            .op = OP_PARAMETER, .imm = i, .len = 4U << below (5), .is_signed = below (2) });
+        pool[i] = intern (&(struct value){ .op = OP_PARAMETER,
+                                           .parameter.number = i,
+                                           .len = 4U << below (5),
+                                           .is_signed = below (2) });
       for (unsigned count = LEAVES; count < GRAPH_SIZE; count++)
         {
           const struct value model = random_operation (pool, count);
@@ -357,10 +359,10 @@ check_rules (void *data)
   (void)data;
   for (unsigned i = 0; i < ARRAY_SIZE (rules); i++)
     {
-      start_graph ();
+      start_graph (true);
       for (unsigned n = 0; n < LEAVES; n++)
-        leaves[n] = intern (
-            &(struct value){ .op = OP_PARAMETER, .imm = n, .len = 32, .is_signed = true });
+        leaves[n] = intern (&(struct value){
+            .op = OP_PARAMETER, .parameter.number = n, .len = 32, .is_signed = true });
 
       const struct value *built = build_postfix (rules[i].written, leaves);
       if (built != build_postfix (rules[i].folded, leaves))

@@ -1,7 +1,7 @@
 /* parsers ROUNDS: each parser on seeded text, both well formed and not.  The sanitizers judge the
    second kind.  */
 
-#include "gimple-passes/passes.h"
+#include "gimple-passes/pipeline.h"
 #include "plugin/cc/wrapper.h"
 #include "plugin/driver.h"
 
@@ -10,10 +10,6 @@
 #include <string.h>
 
 #include <libiberty.h>
-
-#define PASS_TEXT(NAME, TEXT) TEXT,
-const char *const pass_names[PASS_COUNT] = { FOR_EACH_PASS (PASS_TEXT) };
-unsigned disabled_passes, dumped_passes;
 
 void h2t_read_settings (void);
 bool h2t_is_selected (const char *name);
@@ -71,7 +67,7 @@ annotations_hold (void)
 static bool
 options_hold (void)
 {
-  const enum pass first = random () % PASS_COUNT, second = random () % PASS_COUNT;
+  const unsigned first = random () % pass_count (), second = random () % pass_count ();
   char *name = jumble ("output|-source|dump"),
        *value
        = jumble ("all|bits|lower|,|,|true|false|8|99999999999999999999|f|_|\"|/|MostSignificant");
@@ -85,7 +81,7 @@ options_hold (void)
   complete_options ();
   free (name), free (value);
   dumped_passes = 0;
-  return !set_option ("dump", arena_printf ("%s,%s", pass_names[first], pass_names[second]))
+  return !set_option ("dump", arena_printf ("%s,%s", pass_name (first), pass_name (second)))
          && dumped_passes == (1U << first | 1U << second);
 }
 

@@ -26,7 +26,8 @@ class Comparison:
         self.ours = Emulator(shlex.split(options.ours), preamble, {"HELPER2TCG": options.words})
         self.stock = Emulator(shlex.split(options.stock), preamble)
         # With one instruction a block, nothing that TCG believes can pass from one to the next.
-        self.stepped = Emulator(self.stock.command, preamble, {"QEMU_ONE_INSN_PER_TB": "1"})
+        # With no host vectors, its faults within one vector instruction are out of the way too.
+        self.stepped = Emulator([*self.stock.command, "--host=scalar"], preamble, {"QEMU_ONE_INSN_PER_TB": "1"})
 
     def unrepeatable(self, streams: list[Stream]) -> set[Stream]:
         """Those that read a clock or a random number, or that end stock QEMU."""

@@ -10,6 +10,7 @@
 #include "streams.h"
 #include "../emulator/qemu-interfaces.h"
 
+#include "host-signal.h"
 #include "qemu.h"
 #include "qemu/crc32c.h"
 
@@ -21,6 +22,8 @@ DECLARE_BITMAP(scratch_cells, CELL_COUNT);
 
 static uint32_t reset_state[CELL_COUNT], mode_state[CELL_COUNT], start_state[CELL_COUNT];
 static uint32_t start_memory[GUEST_DATA_BYTES / CELL_BYTES];
+
+extern __thread uintptr_t helper_retaddr;
 
 static struct sigaction qemu_action;
 
@@ -39,9 +42,10 @@ static void report_abort(int number, siginfo_t *info, void *context)
 static void report_fault(int number, siginfo_t *info, void *context)
 {
     const bool is_wild = (uintptr_t)info->si_addr - guest_base + GUARD_BYTES >= 2 * GUARD_BYTES;
+    const bool is_in_c = !helper_retaddr && !in_code_gen_buffer((void *)host_signal_pc(context));
 
-    /* Only a front end's own mistake faults during translation. */
-    if (have_mmap_lock()) {
+    /* Only a mistake of QEMU's faults during translation, or in a helper outside an accessor. */
+    if (have_mmap_lock() || is_in_c) {
         report_abort(number, info, context);
     }
 #ifdef __x86_64__
@@ -66,6 +70,8 @@ void prepare_to_execute(void)
     sigaction(SIGBUS, &action, NULL);
     action = (struct sigaction){.sa_sigaction = report_abort, .sa_flags = SA_SIGINFO | SA_NODEFER};
     sigaction(SIGABRT, &action, NULL);
+    /* A helper's division by zero, in a build that traps on it. */
+    sigaction(SIGTRAP, &action, NULL);
     /* QEMU would keep the alarm for the guest. */
     signal(SIGALRM, SIG_DFL);
     memcpy(reset_state, cpu_env(the_cpu), sizeof(reset_state));

@@ -12,7 +12,7 @@
 #include "streams.h"
 
 #include "exec/translation-block.h"
-#include "site.h"
+#include "dispatch/dispatch.h"
 
 /* Stock QEMU has none. */
 #pragma weak h2t_find_emitter

@@ -4,7 +4,7 @@
 #include "../emulator/qemu-interfaces.h"
 
 #include "qemu/xxhash.h"
-#include "site.h"
+#include "dispatch/dispatch.h"
 
 enum { MAX_REGISTER_NUMBER = 31, MAX_SIMPLE_OPS = 4 };
 

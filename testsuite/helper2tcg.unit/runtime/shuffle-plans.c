@@ -1,6 +1,6 @@
 /* Runs the shuffle planner's plans on bytes that each hold their own offset. */
 #include "qemu/osdep.h"
-#include "shuffle.h"
+#include "vector/shuffle.h"
 
 enum { SHUFFLES = 1500, SOURCE_BYTES = 96, STACK_DEPTH = 4, UNKNOWN = -3 };
 

@@ -1,0 +1,45 @@
+/* The block being translated, for what must be done once the front end has finished it. */
+#ifndef H2T_BLOCK_H
+#define H2T_BLOCK_H
+
+#include "site/site.h"
+
+/* block.c */
+/* Runs the target's @front_end for a new block. */
+void h2t_translate_block(void (*front_end)(void *), void *data, int *max_insns);
+/* Makes the ops safe to optimise, if any call was removed. */
+void h2t_finish_block(void);
+/* Runs @generator, which turns the ops into host code. */
+int h2t_generate_block(int (*generator)(void *), void *data);
+bool h2t_block_has_room(void);
+/* Called after the ops that stand for the call of @site, or before those that stand for none. */
+void h2t_note_inlining(const H2TSite *site);
+
+bool h2t_block_has_sites(void);
+
+/* plugins.c */
+void h2t_forget_callbacks(void);
+
+/* adopted.c: called before a front end's first site in a block, where no linker wraps anything. */
+void h2t_watch_blocks(void);
+
+/* remaining-calls.c */
+/* Marks the last ops, from the site's first on, as standing for its call. */
+void h2t_mark_removed_call(const H2TSite *site);
+/* Takes the marks out again. */
+void h2t_secure_remaining_calls(void);
+
+#define H2T_NOT_WRAPPED                                                                            \
+    "helper2tcg: all helpers stay calls, because the link did not go through the wrapper; "        \
+    "configure with --cc=helper2tcg-cc --cxx=helper2tcg-c++"
+
+extern typeof(tcg_gen_code) __real_tcg_gen_code H2T_SHARED;
+
+static inline bool h2t_is_wrapped(void)
+{
+    typeof(tcg_gen_code) *const real = __real_tcg_gen_code;
+
+    return real;
+}
+
+#endif

@@ -1,0 +1,1 @@
+../../../gimple-passes/ir/costs.h

@@ -1,0 +1,239 @@
+/*
+ * What generated emitters call.  Each call works on the call site that the
+ * dispatcher is expanding; one that cannot be done safely declines the site,
+ * and the dispatcher then removes what was emitted.
+ */
+#ifndef H2T_EMITTERS_H
+#define H2T_EMITTERS_H
+
+#include "exec/helper-head.h.inc"
+#include "tcg/helper-info.h"
+#include "tcg/tcg-op-common.h"
+#include "tcg/tcg-op-gvec-common.h"
+
+#include "site/numbers.h"
+#include "site/outcomes.h"
+
+typedef struct H2TArg {
+    union {
+        TCGv_i32 i32;
+        TCGv_i64 i64;
+        TCGv_i128 i128;
+        TCGv_ptr ptr;
+    };
+    int64_t number;
+} H2TArg;
+
+typedef struct H2TEmitter {
+    const char *name;
+    /*
+     * A letter for the result and each parameter: v void; w, d, q a temporary
+     * of 32, 64 or 128 bits; s, u, l a signed, unsigned or 64-bit constant;
+     * e env; p env plus a constant.
+     */
+    const char *signature;
+    void (*helper)(void);
+    void (*emit)(const H2TArg *args);
+} H2TEmitter;
+
+typedef struct H2TUnit {
+    const H2TEmitter *emitters;
+    size_t count;
+    intptr_t cpu_from,
+        cpu_to; /* the CPU object, as offsets from env; 0 if the file does not define it */
+    const int *booleans;
+    struct H2TUnit *next;
+} H2TUnit;
+
+void h2t_register(H2TUnit *unit);
+
+/* A target may translate a source that it does not link. */
+#ifdef H2T_IS_CALLED_BY_TARGET
+#define H2T_LINKAGE __attribute__((weak))
+#else
+#define H2T_LINKAGE
+#endif
+
+#define H2T_THUNK(NAME, SYMBOL, ARGUMENTS)                                                         \
+    extern void h2t_helper_##NAME(void) asm(SYMBOL) H2T_LINKAGE;                                   \
+    static void h2t_emit_##NAME(const H2TArg *args)                                                \
+    {                                                                                              \
+        emit_##NAME ARGUMENTS;                                                                     \
+    }
+
+#define H2T_EMITTER(NAME, SIGNATURE)                                                               \
+    {                                                                                              \
+#NAME, SIGNATURE, h2t_helper_##NAME, h2t_emit_##NAME                                       \
+    }
+
+#define H2T_REGISTER_BY(CONSTRUCTOR, EMITTERS, CPU_FROM, CPU_TO, BOOLEANS)                         \
+    static void __attribute__((CONSTRUCTOR)) h2t_register_unit(void)                               \
+    {                                                                                              \
+        static H2TUnit unit = {EMITTERS, ARRAY_SIZE(EMITTERS), CPU_FROM, CPU_TO, BOOLEANS};        \
+        h2t_register(&unit);                                                                       \
+    }
+#define H2T_REGISTER(...) H2T_REGISTER_BY(constructor, __VA_ARGS__)
+/* Of two emitters for one helper, the first to be registered is used. */
+#define H2T_REGISTER_OVER_OTHERS(...) H2T_REGISTER_BY(constructor(101), __VA_ARGS__)
+
+/* Emitters that a front end calls itself. */
+
+/* Unless the dispatcher is the caller, goes through it, so that the helper's call can stand in. */
+#define H2T_ENTER(EMITTER, TYPES, CONTEXT, ...)                                                    \
+    do {                                                                                           \
+        static TCGHelperInfo h2t_info = {.typemask = (TYPES)};                                     \
+        if (!h2t_is_dispatched()) {                                                                \
+            h2t_dispatch_directly(EMITTER, &h2t_info, CONTEXT, (TCGTemp *[]){__VA_ARGS__});        \
+            return;                                                                                \
+        }                                                                                          \
+    } while (0)
+
+bool h2t_is_dispatched(void);
+void h2t_dispatch_directly(const H2TEmitter *emitter, TCGHelperInfo *info, void *context,
+                           TCGTemp *const *temps);
+void *h2t_context(void);
+/*
+ * For one with no call to stand in: declining stops the emulator.  It is opened again
+ * after each barrier.
+ */
+void h2t_open_site(const char *name);
+void h2t_forget_stores(void);
+intptr_t h2t_env_offset(TCGv_ptr pointer);
+TCGv_ptr h2t_pointer(intptr_t offset);
+
+#ifndef H2T_GEN_CALL
+#define H2T_GEN_CALL
+/* What gen_helper_* does in a generated header.  @temps has the result and @count arguments. */
+void h2t_gen_call(TCGHelperInfo *info, int count, TCGTemp *const *temps);
+#endif
+
+/* Guards, temporaries and labels.  The dispatcher frees the temporaries. */
+
+void h2t_decline(H2TOutcome why);
+
+#define H2T_REQUIRE(WHY, CONDITION)                                                                \
+    do {                                                                                           \
+        if (!(CONDITION)) {                                                                        \
+            h2t_decline(WHY);                                                                      \
+            return;                                                                                \
+        }                                                                                          \
+    } while (0)
+
+TCGv_i32 h2t_temp_i32(void);
+TCGv_i64 h2t_temp_i64(void);
+TCGv_vec h2t_temp_vec(void);
+TCGLabel *h2t_new_label(void);
+/* Where the helper itself is called.  @percent guesses how often this exit is taken, exceptions
+ * aside. */
+TCGLabel *h2t_cold_label(int percent);
+
+/* Ops that TCG has only in some cases. */
+
+void h2t_gen_half_i128(TCGv_i64 half, TCGv_i128 whole, bool high);
+/* @r is @into, with the bits under @mask taken from @from << @shift. */
+void h2t_gen_deposit_i32(TCGv_i32 r, TCGv_i32 into, TCGv_i32 from, int shift, uint32_t mask);
+void h2t_gen_deposit_i64(TCGv_i64 r, TCGv_i64 into, TCGv_i64 from, int shift, uint64_t mask);
+
+/* The CPU state at an offset from env: a global, part of one, or memory. */
+
+void h2t_gen_ld_i32(TCGv_i32 to, intptr_t offset, MemOp size);
+void h2t_gen_ld_i64(TCGv_i64 to, intptr_t offset, MemOp size);
+void h2t_gen_st_i32(TCGv_i32 from, intptr_t offset, MemOp size);
+void h2t_gen_st_i64(TCGv_i64 from, intptr_t offset, MemOp size);
+/* At @offset + @index, which is at most @span. */
+void h2t_gen_ld_indexed_i32(TCGv_i32 to, intptr_t offset, TCGv_i64 index, intptr_t span,
+                            MemOp size);
+void h2t_gen_ld_indexed_i64(TCGv_i64 to, intptr_t offset, TCGv_i64 index, intptr_t span,
+                            MemOp size);
+void h2t_gen_st_indexed_i32(TCGv_i32 from, intptr_t offset, TCGv_i64 index, intptr_t span,
+                            MemOp size);
+void h2t_gen_st_indexed_i64(TCGv_i64 from, intptr_t offset, TCGv_i64 index, intptr_t span,
+                            MemOp size);
+/* The constant that the front end has just stored there. */
+int64_t h2t_stored(intptr_t offset, int bytes);
+/* Zeroes from @base + @from up to @base + @to, if that is further. */
+void h2t_gen_clear(intptr_t base, intptr_t from, intptr_t to);
+
+/* The rest of the host's memory. */
+
+void h2t_gen_ld_table_i32(TCGv_i32 to, const uint8_t *table, TCGv_i64 index, MemOp size);
+void h2t_gen_ld_table_i64(TCGv_i64 to, const uint8_t *table, TCGv_i64 index, MemOp size);
+void h2t_gen_ld_variable_i32(TCGv_i32 to, const uint8_t *variable, TCGv_i64 index, MemOp size);
+void h2t_gen_ld_variable_i64(TCGv_i64 to, const uint8_t *variable, TCGv_i64 index, MemOp size);
+void h2t_gen_ld_host_i32(TCGv_i32 to, TCGv_i64 address, intptr_t offset, MemOp size);
+void h2t_gen_ld_host_i64(TCGv_i64 to, TCGv_i64 address, intptr_t offset, MemOp size);
+
+/* Guest memory. */
+
+#define H2T_DATA_MMU INT64_MIN
+
+bool h2t_is_user_mode(void);
+MemOpIdx h2t_access(MemOp op, int64_t mmu_index);
+MemOpIdx h2t_memopidx(MemOpIdx given, MemOp size);
+void h2t_gen_qemu_ld_i32(TCGv_i32 to, TCGTemp *address, MemOpIdx how);
+void h2t_gen_qemu_ld_i64(TCGv_i64 to, TCGTemp *address, MemOpIdx how);
+void h2t_gen_qemu_st_i32(TCGv_i32 from, TCGTemp *address, MemOpIdx how);
+void h2t_gen_qemu_st_i64(TCGv_i64 from, TCGTemp *address, MemOpIdx how);
+
+/* Host vectors. */
+
+enum { H2T_MAX_VECTOR_BYTES = 32 };
+
+/*
+ * Picks the widest host vector that divides @bytes and returns its size, or 0.
+ * The C helper runs about @lane_ops ops for each 8 of those bytes.
+ */
+int h2t_choose_vectors(int64_t bytes, int lane_ops);
+int h2t_vector_bytes(void);
+bool h2t_has_vectors(void);
+TCGv_vec h2t_constant_vec(unsigned vece, int64_t number);
+void h2t_gen_ld_vec(TCGv_vec to, intptr_t offset);
+void h2t_gen_st_vec(TCGv_vec from, intptr_t offset);
+/*
+ * The low bytes of each lane get the element of size @size at that lane's offset, or
+ * zeros for H2T_ZERO.
+ */
+#define H2T_ZERO (INT64_MIN / 2)
+void h2t_gen_gather(unsigned vece, TCGv_vec to, MemOp size, const int64_t *offsets);
+void h2t_gen_lanes(unsigned vece, TCGv_vec to, const int64_t *numbers);
+
+/*
+ * Each byte of @r is the byte that the low four bits of @index pick from its own 64-bit
+ * column of @low and @high.
+ */
+void h2t_gen_permute_vec(unsigned vece, TCGv_vec r, TCGv_vec low, TCGv_vec high, TCGv_vec index);
+
+typedef enum H2TUpdate { H2T_SET, H2T_OR } H2TUpdate;
+
+/* Updates the state at @offset with @number if any bit of @lanes is set. */
+void h2t_gen_st_if_any(TCGv_vec lanes, intptr_t offset, MemOp size, int64_t number,
+                       H2TUpdate update);
+
+/* Evaluates EXPRESSION with `lane` at each lane's byte offset from FIRST. */
+#define H2T_BY_LANE(VECE, FIRST, EXPRESSION, USE)                                                  \
+    do {                                                                                           \
+        int64_t h2t_each[H2T_MAX_VECTOR_BYTES];                                                    \
+        for (int h2t_n = h2t_vector_bytes() >> (VECE); h2t_n-- > 0;) {                             \
+            const int64_t lane G_GNUC_UNUSED = (FIRST) + (h2t_n << (VECE));                        \
+            h2t_each[h2t_n] = (EXPRESSION);                                                        \
+        }                                                                                          \
+        USE;                                                                                       \
+    } while (0)
+#define H2T_GATHER(VECE, TO, SIZE, FIRST, OFFSET)                                                  \
+    H2T_BY_LANE(VECE, FIRST, OFFSET, h2t_gen_gather(VECE, TO, SIZE, h2t_each))
+#define H2T_LANES(VECE, TO, FIRST, NUMBER)                                                         \
+    H2T_BY_LANE(VECE, FIRST, NUMBER, h2t_gen_lanes(VECE, TO, h2t_each))
+
+/* As tcg_gen_*_vec, but built from other ops where the host lacks them. */
+void h2t_gen_mul_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec b);
+void h2t_gen_ssadd_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec b);
+void h2t_gen_sssub_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec b);
+void h2t_gen_sari_vec(unsigned vece, TCGv_vec r, TCGv_vec a, int64_t count);
+void h2t_gen_shlv_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec counts);
+void h2t_gen_shrv_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec counts);
+void h2t_gen_sarv_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec counts);
+void h2t_gen_shls_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_i32 count);
+void h2t_gen_shrs_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_i32 count);
+void h2t_gen_sars_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_i32 count);
+
+#endif

@@ -1,0 +1,88 @@
+/* The call site being expanded, shared by the parts of the runtime. */
+#ifndef H2T_SITE_H
+#define H2T_SITE_H
+
+#include "qemu/ops.h"
+#include "site/emitters.h"
+
+enum { H2T_MAX_ARGS = 7, H2T_MAX_TEMPS = 160, H2T_MAX_STORED = 48 };
+
+/* What the ops of a site come to. */
+typedef struct H2TEstimate {
+    int ops, foldable, scalar_cost, vector_cost;
+    bool is_slow_in_c;
+    int delay; /* in cycles, along the longest chain of ops */
+} H2TEstimate;
+
+/* What an emitter took as a constant operand, or wanted to. */
+typedef struct H2TStored {
+    intptr_t offset;
+    int bytes;
+    int64_t number;
+} H2TStored;
+
+typedef struct H2TSite {
+    const H2TEmitter *emitter;
+    const TCGHelperInfo *info;
+    TCGTemp *const *temps; /* the result, then the arguments */
+    H2TArg args[1 + H2T_MAX_ARGS];
+    H2TOutcome outcome;
+    H2TEstimate estimate;
+    int earlier_op_count; /* as QEMU counts them, to end a block */
+    bool is_emitting;
+    bool is_demanded;       /* the front end called the emitter itself */
+    void *context;          /* and gave it this */
+    const char *standalone; /* the name of an emitter that runs without the dispatcher */
+
+    /* From here on, each run of the emitter starts afresh. */
+    TCGOp *last_op; /* before the site */
+    int first_temp;
+    int own_count;
+    TCGLabel *cold, *after_cold;
+    int cold_percent;
+    bool has_label, has_synced_globals;
+
+    H2TStored stored_constant;
+
+    bool reads_globals, writes_globals, has_effects, accesses_guest;
+    int stored_count;
+
+    TCGType vector_type;
+    int vector_bytes, vector_length; /* of a host vector, and of the operands */
+    int64_t vector_work;             /* the C helper's ops for what is done on vectors */
+
+    /* These come last: only their counts are reset. */
+    TCGTemp *own[H2T_MAX_TEMPS];
+    struct {
+        intptr_t from, to;
+    } stored[H2T_MAX_STORED];
+} H2TSite;
+
+extern __thread H2TSite h2t_site;
+
+const char *h2t_outcome_text(H2TOutcome outcome);
+void h2t_start_site(const H2TEmitter *emitter, const TCGHelperInfo *info, TCGTemp *const *temps);
+void h2t_emit_site(H2TSite *site, void (*emit)(void *site));
+void h2t_free_temps(H2TSite *site);
+void h2t_undo_site(H2TSite *site);
+void h2t_keep_temps_across_labels(void);
+
+static inline TCGType h2t_type_of_letter(char letter)
+{
+    return letter == 'q'                                     ? TCG_TYPE_I128
+           : letter == 'w' || letter == 's' || letter == 'u' ? TCG_TYPE_I32
+                                                             : TCG_TYPE_I64;
+}
+
+static inline TCGOp *h2t_first_op(const H2TSite *site)
+{
+    return site->last_op ? QTAILQ_NEXT(site->last_op, link) : QTAILQ_FIRST(&tcg_ctx->ops);
+}
+
+/* Whether the helper's call can stand in for the site. */
+static inline bool h2t_has_call(const H2TSite *site)
+{
+    return site->emitter && site->emitter->helper;
+}
+
+#endif

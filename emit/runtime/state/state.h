@@ -1,0 +1,29 @@
+/* What lies at an offset from env, for the parts of the runtime that access it. */
+#ifndef H2T_STATE_H
+#define H2T_STATE_H
+
+#include "site/site.h"
+
+/* globals.c */
+/*
+ * The one global that overlaps the bytes; NULL if none does.  Sets *@is_split if they are
+ * not all inside it.
+ */
+TCGTemp *h2t_find_global(intptr_t offset, intptr_t size, bool *is_split);
+void h2t_note_read(intptr_t offset, intptr_t size, const TCGTemp *global);
+void h2t_note_write(intptr_t offset, intptr_t size, const TCGTemp *global);
+/* These say whether an op may access the bytes directly, and decline the site if not. */
+bool h2t_may_read_memory(intptr_t offset, intptr_t size);
+bool h2t_may_write_memory(intptr_t offset, intptr_t size);
+bool h2t_touches_global(intptr_t offset, intptr_t size);
+void h2t_note_named_globals(H2TSite *site);
+/* Before an access that may lead anywhere in the state. */
+void h2t_note_unknown_read(void);
+H2TOutcome h2t_check_flags(const H2TSite *site);
+
+/* state.c */
+void h2t_gen_host_load(TCGTemp *to, TCGv_ptr base, intptr_t offset, MemOp size);
+void h2t_gen_indexed(TCGTemp *data, TCGv_ptr base, intptr_t offset, TCGv_i64 index, MemOp size,
+                     bool is_load);
+
+#endif

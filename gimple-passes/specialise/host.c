@@ -1,0 +1,81 @@
+/* Read host memory outside the CPU state: the program's variables, and what pointers lead to.
+
+   Nothing is written there, so a helper that is started again reads the same.  */
+
+#include "gimple-passes/specialise/run.h"
+
+enum
+{
+  NESTED_SELECTS = 6
+};
+
+struct value *
+read_variable (struct state *state, const struct symbol *variable, struct value *offset,
+               unsigned size)
+{
+  if (!is_power_of_two (size))
+    {
+      give_up (state, REASON_UNSUPPORTED, "an odd-sized part of a variable");
+      return constant (0);
+    }
+  state->run->reads_after_guest |= state->run->effects.count != 0;
+  return intern (
+      &(struct value){ .op = OP_VARIABLE, .symbol = variable, .len = 8 * size, .in = { offset } });
+}
+
+/* A number that C only cast to a pointer may be a guest address, whose fault must not be ours.  */
+static bool
+is_loaded_pointer (const struct value *v, unsigned selects)
+{
+  if (v->op != OP_SELECT || selects == 0 || v->is_pointer)
+    return v->is_pointer;
+  for (unsigned arm = 1; arm <= 2; arm++)
+    if (!equals (v->in[arm], 0) && !is_loaded_pointer (v->in[arm], selects - 1))
+      return false;
+  return true;
+}
+
+static const char *
+find_obstacle (const struct state *state, const struct address *address, unsigned size)
+{
+  bool has_pointer = false;
+
+  for (unsigned i = 0; i < address->term_count; i++)
+    has_pointer |= address->terms[i].scale == 1
+                   && is_loaded_pointer (address->terms[i].value, NESTED_SELECTS);
+  if (!has_pointer || !is_power_of_two (size) || address->offset != (int32_t)address->offset
+      || !state->run->policy->can_fall_back)
+    return outside_state;
+  /* The pointer may lead back to the state, whose stores are made only after the last exit.  */
+  if (has_state_writes (&state->memory) || state->run->effects.count || state->run->open_clear)
+    return "follows a pointer after it has written the CPU state or accessed the guest";
+  return NULL;
+}
+
+struct value *
+read_host (struct state *state, struct address address, unsigned size)
+{
+  const char *obstacle = find_obstacle (state, &address, size);
+  const int64_t offset = address.offset;
+
+  if (obstacle)
+    {
+      give_up (state, REASON_UNKNOWN_POINTER, obstacle);
+      return constant (0);
+    }
+  address.offset = 0;
+
+  struct value *base = offset_from_root (&address);
+  EACH (earlier, state->run->host_loads)
+    if (earlier->load->in[ACCESS_BASE] == base && earlier->load->access.offset == offset
+        && earlier->load->len == 8 * size
+        && paths_except (state->paths, paths_either (earlier->paths, state->run->cold_paths))
+               == no_path)
+      return earlier->load;
+
+  struct value *load = new_effect ((struct value){
+      .op = OP_HOST_LOAD, .access.offset = offset, .len = 8 * size, .in = { base } });
+  check_limit (LIMIT_BODY_STEPS, state->run->host_loads.count + 1);
+  PUSH (state->run->host_loads, (struct host_load){ load, state->paths });
+  return load;
+}

@@ -1,0 +1,209 @@
+/* Shared by the parts of the specialiser.
+
+   It runs a helper on symbolic values: calls are inlined, loops unrolled, and
+   paths that meet again are merged by selects.  What is left is a graph over
+   the arguments and the CPU state on entry, and the regions that hold its effects.  */
+
+#ifndef H2T_RUN_H
+#define H2T_RUN_H
+
+#include "gimple-passes/ir/addresses.h"
+#include "gimple-passes/ir/facts.h"
+#include "gimple-passes/specialise/specialise.h"
+#include "gimple-passes/ir/memory.h"
+#include "gimple-passes/specialise/paths.h"
+
+/* Some paths that have reached the same point.  */
+struct state
+{
+  struct run *run;
+  struct path *paths; /* no_path once they have all gone cold */
+  const struct fact *facts;
+  struct memory memory;
+  struct value **carried; /* see struct reg */
+  struct value **inputs;  /* for the next block's PHIs, or the result */
+};
+
+struct cold_path
+{
+  struct path *paths;
+  const struct value *last_test;
+  bool leaves_by_exception;
+  struct refusal cause;
+};
+
+struct extent
+{
+  struct area area;
+  int64_t from, to;
+};
+
+/* READER's base minus WRITER's must not lie strictly between FROM and TO.  */
+struct hazard
+{
+  struct value *writer, *reader;
+  int64_t from, to;
+};
+
+struct host_load
+{
+  struct value *load;
+  struct path *paths; /* those that make it */
+};
+
+/* What a run that stopped needs, to get further.  */
+struct request
+{
+  enum
+  {
+    WANTS_NOTHING,
+    WANTS_COUNT,  /* a version for each of NUMBERS, which bound a loop or a copy */
+    WANTS_FORMAT, /* the same, where each is of use without the others */
+    WANTS_STORED  /* the load SUBJECT as a constant */
+  } kind;
+  struct value *subject;
+  number_list numbers;
+  struct refusal otherwise;
+};
+
+/* What all the runs over one helper have taken.  */
+struct effort
+{
+  unsigned runs, statements, foreign_blocks;
+};
+
+/* One run over the helper.  */
+struct run
+{
+  struct helper *helper;
+  const struct policy *policy;
+  struct tactics tactics;
+  struct body *body;
+  struct diagram *diagram;
+  struct request request;
+  struct effort *effort;
+  unsigned pointer_parameters, depth, loop_depth;
+  unsigned real_frames; /* of the calls in progress, those that GCC need not inline */
+
+  LIST (struct cold_path) cold;
+  struct path *cold_paths;
+  LIST (struct host_load) host_loads;
+  sequence effects;        /* guest accesses and calls, and the stores before them */
+  struct memory committed; /* what those stores have made of the state */
+  bool reads_after_guest, may_fall_through;
+  /* A final CLEAR, whose length is left to translation time.  */
+  struct value *open_clear, *open_length;
+
+  LIST (struct extent) written;
+  LIST (struct hazard) hazards;
+
+  const struct value *tested; /* an argument, by so many branches in a row */
+  unsigned test_count, newest_test;
+};
+
+/* Beyond this share of the paths, calling the helper is the usual one.  */
+#define MAX_COLD_SHARE 0.5
+
+/* walk.c: leaves STATE as it is after the call.  */
+struct value *run_function (struct function *function, struct state *state,
+                            struct value **arguments, unsigned count, struct value *result_address);
+
+/* execute.c: the result of STATEMENT, if it has one.  */
+struct value *execute (struct state *state, const struct statement *statement,
+                       struct value **inputs);
+
+/* interface.c */
+void check_signature (const struct helper *helper);
+struct value *run_helper (struct state *state);
+void add_results (sequence *regions, struct state *state, struct value *returned);
+struct value *read_member (struct state *state, struct value *object, const struct member *member);
+
+/* calls.c */
+/* Makes the stores of STATE's paths, and returns the condition for those paths.  */
+struct value *commit_stores (struct state *state);
+/* After commit_stores: from here on, the CPU state is read afresh.  */
+void add_barrier (struct state *state);
+/* False if the call is not one that stays in the emitter.  */
+bool keep_call (struct state *state, const struct symbol *callee, const struct statement *statement,
+                struct value **inputs, struct value **result);
+void add_fallthrough (const struct run *run, sequence *regions);
+
+/* arithmetic.c */
+struct value *convert (struct value *v, struct type from, struct type to);
+void check_shift_count (struct state *state, struct value *count, struct type shifted);
+struct value *compute (const struct statement *statement, struct value **inputs);
+struct value *merge_values (struct value *condition, struct value *if_true, struct value *if_false);
+/* wide.c */
+struct value *pair (struct value *low, struct value *high);
+struct value *compute_wide (const struct statement *statement, struct value **inputs);
+struct value *overflows (const struct statement *statement, struct value **inputs);
+
+/* access.c */
+extern const char outside_state[];
+struct value *read_at (struct state *state, struct value *address, unsigned size);
+void write_at (struct state *state, struct value *address, unsigned size, struct value *v);
+/* How many of LIMIT bytes at ADDRESS to move at once.  */
+unsigned piece_at (const struct state *state, struct value *address, int64_t limit);
+void check_bound (struct state *state, struct value *index, int64_t length);
+/* host.c */
+struct value *read_variable (struct state *state, const struct symbol *variable,
+                             struct value *offset, unsigned size);
+/* ADDRESS has no root.  */
+struct value *read_host (struct state *state, struct address address, unsigned size);
+/* blocks.c */
+void copy_block (struct state *state, struct value *to, struct value *from, struct value *size);
+void fill_block (struct state *state, struct value *to, struct value *byte, struct value *size);
+void clear_loop (struct state *state, struct value *to, struct value *first, struct value *bound,
+                 struct type type, int64_t step);
+
+/* hazards.c */
+void note_access (struct state *state, struct area area, int64_t offset, unsigned size,
+                  bool is_write);
+void add_overlap_exits (struct run *run, sequence *regions);
+
+/* cold.c */
+void go_cold (struct run *run, struct path *paths, const struct value *last_test,
+              bool leaves_by_exception, enum reason reason, const char *detail);
+/* Those of STATE's paths on which V is negative, or at least LIMIT, go cold.  */
+void go_cold_unless_below (struct state *state, struct value *v, int64_t limit, enum reason reason,
+                           const char *detail);
+/* STATE's paths cannot be inlined.  */
+void give_up (struct state *state, enum reason reason, const char *detail);
+/* They do not return.  */
+void end_paths (struct state *state);
+/* exits.c */
+void add_cold_exits (const struct run *run, sequence *regions);
+
+/* guest.c: false if NAME is not one of QEMU's guest accessors.  */
+bool access_guest (struct state *state, const char *name, const struct statement *call,
+                   struct value **inputs, struct value **result);
+void add_device_exit (const struct run *run, sequence *regions);
+
+/* requests.c: the first two stop the run, to have it repeated for each number.  */
+void ask_for_one_of (struct state *state, struct value *v, number_list numbers);
+void ask_for_constant (struct state *state, struct value *v, enum reason otherwise);
+/* An argument that many branches of a vector helper test should be a constant.  */
+void note_argument_test (struct state *state, struct value *condition);
+bool is_size_in_bytes (const struct value *v);
+
+static inline bool
+is_stopped (const struct run *run)
+{
+  return run->request.kind != WANTS_NOTHING;
+}
+
+static inline void
+spend_statement (struct run *run)
+{
+  check_limit (LIMIT_STATEMENTS, ++run->effort->statements);
+}
+
+/* Whether V could be known on entry, at translation time.  */
+static inline bool
+needs_only_arguments (const struct run *run, const struct value *v)
+{
+  return !(v->needs & ~(run->policy->can_fall_back ? NEEDS_PARAMETERS : fixed_parameters ()))
+         && !v->epoch;
+}
+
+#endif
