@@ -45,7 +45,8 @@ try_link (const struct command *command, const char *options)
 {
   struct words words = command_with (command, ~(1U << WORD_OUTPUT | 1U << WORD_SIDE_EFFECT));
 
-  ADD_WORDS (&words, options, "-Wl,-S", "-o", scratch_file (make_temp_file (NULL)));
+  ADD_WORDS (&words, options, "-Wl,-S,--unresolved-symbols=ignore-all,--undefined=h2t_marker", "-o",
+             scratch_file (make_temp_file (NULL)));
   if (command->uses_lto)
     add_word (&words, "-Wl,-plugin-opt=-nop");
   return output_of (words);
