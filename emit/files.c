@@ -67,7 +67,7 @@ emit_helper (struct emitted *emitted, const struct helper *helper)
   emitted->emitter_count++;
   if (!helper->policy.can_fall_back)
     return;
-  emitted->row_count++;
+  write_pointer_notes (helper, emitted->row_count++, emitted->parts[PART_NOTES].stream);
   add_if_new (emitted->dispatched, helper->function->name);
   fprintf (emitted->parts[PART_THUNKS].stream, "H2T_THUNK(%s, \"%s\", (%s))\n", name,
            helper->function->link_name, thunk_arguments (&p));
@@ -89,18 +89,6 @@ write_preamble (const struct emitted *emitted, FILE *to)
            emitted->is_for_link ? "the whole program" : comment_text (emitted->unit->file));
 }
 
-static void
-write_booleans (const struct field *field, int64_t offset, FILE *to)
-{
-  if (field->is_bool)
-    fprintf (to, " %" PRId64 ",", offset);
-  EACH (member, field->members)
-    if (member->is_bool || member->members.count)
-      for (int64_t at = 0; at < (field->is_array ? field->size : 1);
-           at += member->size ? member->size : field->size)
-        write_booleans (member, offset + member->offset + at, to);
-}
-
 void
 write_emitters (struct emitted *emitted, FILE *to)
 {
@@ -110,11 +98,12 @@ write_emitters (struct emitted *emitted, FILE *to)
   write_part (emitted, PART_THUNKS, to);
   fprintf (to, "\nstatic const H2TEmitter h2t_emitters[%u] = {\n", emitted->row_count);
   write_part (emitted, PART_ROWS, to);
-  fputs ("};\n\n/* The offsets of the state's bool members, for testing with valid states. "
-         "*/\nstatic const int h2t_booleans[] = {",
-         to);
-  write_booleans (&emitted->unit->state, 0, to);
-  fprintf (to, " -1 };\n\nH2T_REGISTER%s(h2t_emitters, %" PRId64 ", %" PRId64 ", h2t_booleans)\n",
+  fputs ("};\n\n/* For testing. */\nstatic const H2TNote h2t_notes[] = {\n", to);
+  write_state_notes (&emitted->unit->state, to);
+  write_part (emitted, PART_NOTES, to);
+  fprintf (to,
+           "    {H2T_LAST_NOTE},\n};\n\nH2T_REGISTER%s(h2t_emitters, %" PRId64 ", %" PRId64
+           ", h2t_notes)\n",
            emitted->is_for_link ? "_OVER_OTHERS" : "", emitted->unit->cpu_from,
            emitted->unit->cpu_to);
 }

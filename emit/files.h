@@ -14,6 +14,7 @@ enum part_of_file
   PART_EMITTERS,
   PART_THUNKS,
   PART_ROWS,
+  PART_NOTES,
   PART_COUNT
 };
 
@@ -35,5 +36,9 @@ void write_part (struct emitted *emitted, enum part_of_file part, FILE *to);
 void write_preamble (const struct emitted *emitted, FILE *to);
 /* With their tables, and what makes them known to the dispatcher.  */
 void write_emitters (struct emitted *emitted, FILE *to);
+
+/* notes.c: elements of an array of H2TNote.  */
+void write_state_notes (const struct field *state, FILE *to);
+void write_pointer_notes (const struct helper *helper, unsigned row, FILE *to);
 
 #endif

@@ -151,6 +151,8 @@ read_layout (tree type, field *layout)
   layout->size = MAX (int_size_in_bytes (type), 0);
   layout->is_bool = TREE_CODE (type) == BOOLEAN_TYPE;
   layout->is_array = TREE_CODE (type) == ARRAY_TYPE;
+  if (TREE_CODE (type) == RECORD_TYPE)
+    layout->type = arena_printf ("%s", type_name (type));
   if (layout->is_array)
     {
       field element = {};
@@ -159,12 +161,18 @@ read_layout (tree type, field *layout)
     }
   else if (RECORD_OR_UNION_TYPE_P (type))
     for (tree declaration = TYPE_FIELDS (type); declaration; declaration = DECL_CHAIN (declaration))
-      if (TREE_CODE (declaration) == FIELD_DECL && !DECL_BIT_FIELD_TYPE (declaration))
+      if (TREE_CODE (declaration) == FIELD_DECL)
         {
+          /* A bit-field stands for the bytes that it shares with its neighbours.  */
+          tree bytes
+              = DECL_BIT_FIELD_TYPE (declaration) && DECL_BIT_FIELD_REPRESENTATIVE (declaration)
+                    ? DECL_BIT_FIELD_REPRESENTATIVE (declaration)
+                    : declaration;
           field member = {};
           member.name = name_of (declaration);
-          member.offset = int_byte_position (declaration);
-          read_layout (TREE_TYPE (declaration), &member);
+          member.offset = int_byte_position (bytes);
+          read_layout (TREE_TYPE (bytes), &member);
+          member.is_bool &= !DECL_BIT_FIELD_TYPE (declaration);
           PUSH (layout->members, member);
         }
 }

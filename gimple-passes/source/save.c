@@ -223,8 +223,9 @@ relocation (struct relocation *field)
 static void
 layout (struct field *field)
 {
-  text (&field->name);
-  NUMBER (field->offset), NUMBER (field->size), NUMBER (field->is_array), NUMBER (field->is_bool);
+  text (&field->name), text (&field->type);
+  NUMBER (field->offset), NUMBER (field->size);
+  NUMBER (field->is_array), NUMBER (field->is_bool);
   ITEMS (field->members, layout);
 }
 

@@ -223,6 +223,7 @@ struct symbol
 struct field
 {
   const char *name;
+  const char *type; /* its name, for a structure */
   int64_t offset, size;
   bool is_array, is_bool;
   LIST (struct field) members;

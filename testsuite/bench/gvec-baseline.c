@@ -82,8 +82,8 @@ EACH_BASELINE (DECLARE)
 static void __attribute__ ((constructor (101))) register_baseline (void)
 {
   static const H2TEmitter emitters[] = { EACH_BASELINE (ROW) };
-  static const int booleans[] = { -1 };
-  static H2TUnit unit = { emitters, ARRAY_SIZE (emitters), 0, 0, booleans };
+  static const H2TNote notes[] = { { H2T_LAST_NOTE } };
+  static H2TUnit unit = { emitters, ARRAY_SIZE (emitters), 0, 0, notes };
 
   h2t_register (&unit);
 }

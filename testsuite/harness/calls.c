@@ -63,6 +63,17 @@ static void overlap_operands(const Helper *helper, Call *call)
     }
 }
 
+/* Only a real one of a structure with bool members is sure to be valid. */
+static void point_at_structures(const Helper *helper, Call *call)
+{
+    for (const H2TNote *note = helper->unit->notes; note->kind != H2T_LAST_NOTE; note++) {
+        if (note->kind == H2T_POINTEE && &helper->unit->emitters[note->row] == helper->emitter &&
+            helper->emitter->signature[note->slot] == 'p') {
+            call->slots[note->slot].number = note->offset;
+        }
+    }
+}
+
 void choose_call(const Helper *helper, Call *call, unsigned attempt)
 {
     const char *signature = helper->emitter->signature;
@@ -78,6 +89,9 @@ void choose_call(const Helper *helper, Call *call, unsigned attempt)
     }
     for (unsigned n = attempt ? random_below(2 * helper->slot_count) : 0; n > 0; n--) {
         overlap_operands(helper, call);
+    }
+    if (!helper->seen_count) {
+        point_at_structures(helper, call);
     }
 }
 
@@ -222,7 +236,18 @@ void keep_booleans_valid(const Helper *helper)
 {
     uint8_t *state = (uint8_t *)cpu_env(the_cpu);
 
-    for (const int *offset = helper->unit->booleans; *offset >= 0; offset++) {
-        state[*offset] &= 1;
+    for (const H2TNote *note = helper->unit->notes; note->kind != H2T_LAST_NOTE; note++) {
+        if (note->kind == H2T_BOOLEAN) {
+            state[note->offset] &= 1;
+        }
+    }
+}
+
+void clear_padding(const Helper *helper, uint8_t *state)
+{
+    for (const H2TNote *note = helper->unit->notes; note->kind != H2T_LAST_NOTE; note++) {
+        if (note->kind == H2T_PADDING) {
+            memset(state + note->offset, 0, note->size);
+        }
     }
 }

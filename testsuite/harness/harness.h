@@ -85,6 +85,7 @@ void gen_arguments(const Helper *helper, const Call *call, TCGTemp **temps,
                    const uint64_t inputs[][2]);
 char *describe_call(const Helper *helper, const Call *call);
 void keep_booleans_valid(const Helper *helper);
+void clear_padding(const Helper *helper, uint8_t *state);
 
 /* front-end.c */
 void explore_front_end(void);

@@ -14,7 +14,7 @@ typedef struct Observed {
     uint8_t cpu[sizeof(ArchCPU)], memory[GUEST_DATA_BYTES];
 } Observed;
 
-static Observed before, outputs, expected, actual;
+static Observed before, outputs, expected, actual, repeated;
 static size_t memory_bytes; /* 0 for a site that cannot reach guest memory, to save time */
 
 /* Marks the cold path, if the site has one. */
@@ -73,7 +73,7 @@ static const void *build_block(const Helper *helper, const Call *call, bool may_
     return end_block();
 }
 
-static void observe(const void *code, Observed *observed)
+static void observe(const Helper *helper, const void *code, Observed *observed)
 {
     uint8_t *window = host_address(GUEST_DATA_START);
 
@@ -86,6 +86,27 @@ static void observe(const void *code, Observed *observed)
     /* That holds the host's registers. */
     memset(the_cpu->jmp_env, 0, sizeof(the_cpu->jmp_env));
     memcpy(observed->cpu, the_cpu, sizeof(observed->cpu));
+    clear_padding(helper, observed->cpu + offsetof(ArchCPU, env));
+}
+
+static bool are_equal(const Observed *one, const Observed *other)
+{
+    return memcmp(one, other, offsetof(Observed, memory) + memory_bytes) == 0;
+}
+
+/*
+ * A helper may draw random numbers, or by a random index leave something beyond the state that
+ * its next run finds.  Then a difference says nothing about the inline code.
+ */
+static bool is_repeatable(const Helper *helper, const void *called, const void *inlined)
+{
+    observe(helper, inlined, &repeated);
+    if (are_equal(&expected, &repeated)) {
+        return false;
+    }
+    observe(helper, called, &repeated);
+    repeated.went_cold = expected.went_cold;
+    return are_equal(&expected, &repeated);
 }
 
 static void choose_inputs(const Helper *helper)
@@ -141,11 +162,11 @@ static bool run_trial(const Helper *helper, const void *called, const void *inli
                       unsigned *exercised)
 {
     choose_inputs(helper);
-    observe(inlined, &actual);
+    observe(helper, inlined, &actual);
     if (actual.went_cold && helper->avoids_cold_path) {
         return true;
     }
-    observe(called, &expected);
+    observe(helper, called, &expected);
     if (expected.ending == CRASHED) {
         return true;
     }
@@ -160,7 +181,8 @@ static bool run_trial(const Helper *helper, const void *called, const void *inli
         (helper->info->flags & TCG_CALL_NO_READ_GLOBALS)) {
         memcpy(actual.cpu, expected.cpu, sizeof(actual.cpu));
     }
-    return memcmp(&expected, &actual, offsetof(Observed, memory) + memory_bytes) == 0;
+    return are_equal(&expected, &actual) ||
+           (actual.went_cold && !is_repeatable(helper, called, inlined));
 }
 
 static int verify_helper(Helper *helper)

@@ -90,6 +90,6 @@ static const H2TEmitter emitters[] = {
   ROW (clobbered_argument, "www"), ROW (stale_global, "we"), ROW (wrong_overlap, "vpp"),
   ROW (written_argument, "ww"),    ROW (written_cpu, "v"),   ROW (never_inlined, "v"),
 };
-static const int booleans[] = { -1 };
+static const H2TNote notes[] = { { H2T_LAST_NOTE } };
 
-H2T_REGISTER (emitters, 0, 0, booleans)
+H2T_REGISTER (emitters, 0, 0, notes)

@@ -11,7 +11,6 @@ typedef struct H2TSettings {
 } H2TSettings;
 
 extern H2TSettings h2t_settings;
-extern H2TUnit *h2t_units;
 /* Told of each site that has an emitter. */
 extern void (*h2t_observer)(const H2TSite *site);
 

@@ -36,14 +36,28 @@ typedef struct H2TEmitter {
     void (*emit)(const H2TArg *args);
 } H2TEmitter;
 
+/* What a test must know of the CPU state, at OFFSET from env. */
+typedef struct H2TNote {
+    enum {
+        H2T_LAST_NOTE,
+        H2T_BOOLEAN,
+        H2T_PADDING, /* of SIZE bytes */
+        H2T_POINTEE, /* a structure of the type that parameter SLOT of emitter ROW points to */
+    } kind;
+    int offset, size;
+    uint16_t row, slot;
+} H2TNote;
+
 typedef struct H2TUnit {
     const H2TEmitter *emitters;
     size_t count;
     intptr_t cpu_from,
         cpu_to; /* the CPU object, as offsets from env; 0 if the file does not define it */
-    const int *booleans;
+    const H2TNote *notes;
     struct H2TUnit *next;
 } H2TUnit;
+
+extern H2TUnit *h2t_units;
 
 void h2t_register(H2TUnit *unit);
 
@@ -66,10 +80,10 @@ void h2t_register(H2TUnit *unit);
 #NAME, SIGNATURE, h2t_helper_##NAME, h2t_emit_##NAME                                       \
     }
 
-#define H2T_REGISTER_BY(CONSTRUCTOR, EMITTERS, CPU_FROM, CPU_TO, BOOLEANS)                         \
+#define H2T_REGISTER_BY(CONSTRUCTOR, EMITTERS, CPU_FROM, CPU_TO, NOTES)                            \
     static void __attribute__((CONSTRUCTOR)) h2t_register_unit(void)                               \
     {                                                                                              \
-        static H2TUnit unit = {EMITTERS, ARRAY_SIZE(EMITTERS), CPU_FROM, CPU_TO, BOOLEANS};        \
+        static H2TUnit unit = {EMITTERS, ARRAY_SIZE(EMITTERS), CPU_FROM, CPU_TO, NOTES};           \
         h2t_register(&unit);                                                                       \
     }
 #define H2T_REGISTER(...) H2T_REGISTER_BY(constructor, __VA_ARGS__)
