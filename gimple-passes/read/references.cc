@@ -295,7 +295,8 @@ reader::assign (tree target, operand from)
           size = constant (CEIL (to.first_bit + to.field_bits, 8));
           const operand old = emit (CODE_LOAD, ADDRESS_TYPE, { to.address, size });
           const operand kept = emit (CODE_AND, ADDRESS_TYPE, { old, constant ((int64_t)~mask) });
-          const operand moved = emit (CODE_SHL, ADDRESS_TYPE, { from, constant (to.first_bit) });
+          const operand wide = emit (CODE_CONVERT, ADDRESS_TYPE, { from });
+          const operand moved = emit (CODE_SHL, ADDRESS_TYPE, { wide, constant (to.first_bit) });
           from
               = emit (CODE_OR, ADDRESS_TYPE,
                       { kept, emit (CODE_AND, ADDRESS_TYPE, { moved, constant ((int64_t)mask) }) });
