@@ -94,6 +94,9 @@ print_access (struct printer *p, const struct value *v, const char *target)
           offset_text (p, v->in[ACCESS_BASE], v->access.offset), memop (v),
           expression (p, v->in[STORE_VALUE]), v->op == OP_OR_IF_ANY ? "H2T_OR" : "H2T_SET",
           field_comment (p, v));
+  else if (v->op == OP_STORE_FIRST)
+    line (p, "h2t_gen_st_first(%s, %s, %s);%s", expression (p, v->in[STORE_VALUE]),
+          offset_text (p, v->in[ACCESS_BASE], v->access.offset), memop (v), field_comment (p, v));
   else if (has (v->op, OP_IN_STATE))
     print_state_access (p, v, target);
   else if (has (v->op, OP_IN_GUEST))

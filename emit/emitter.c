@@ -52,6 +52,8 @@ print_emitter (struct printer *p, unsigned row)
   const text_list body = p->lines;
   p->lines = (text_list){ 0 };
   p->indent = 0;
+  if (p->helper->observes)
+    print_observations (p);
   line (p, "/* %s:%d */", comment_text (function->file), function->line);
   line (p, "%s", print_prototype (p));
   line (p, "{");

@@ -99,8 +99,9 @@ is_64_bit (const struct printer *p, const struct value *v)
 {
   if (is_constant (v))
     return !fits (v, 32, true);
-  if (v->op == OP_PARAMETER || v->op == OP_INDEX || v->op == OP_SUBJECT || v->op == OP_SEXTRACT
-      || v->op == OP_AS_CONSTANT || (local_name (p, v) && v->op != OP_PATTERN))
+  if (v->op == OP_PARAMETER || v->op == OP_INDEX || v->op == OP_SUBJECT || v->op == OP_OBSERVED
+      || v->op == OP_SEXTRACT || v->op == OP_AS_CONSTANT
+      || (local_name (p, v) && v->op != OP_PATTERN))
     return true;
   return v->op == OP_EXTRACT || v->op == OP_SHL || v->op == OP_SHR || v->op == OP_SAR
          || v->op == OP_TABLE || (has (v->op, OP_MODULAR) && !is_boolean (v));
@@ -211,6 +212,8 @@ spelled_out (struct printer *p, const struct value *v)
           known++;
         return known->name;
       }
+    case OP_OBSERVED:
+      return observed_text (p, v);
     case OP_RETURNED:
       return returned_name (v->serial);
     case OP_INDEX:

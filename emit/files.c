@@ -1,6 +1,7 @@
 /* The generated source and header of a unit.  */
 
 #include "emit/files.h"
+#include "gimple-passes/ir/cost.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -50,9 +51,13 @@ declare_table (struct emitted *emitted, struct printer *p, const struct symbol *
 void
 emit_helper (struct emitted *emitted, const struct helper *helper)
 {
-  struct printer p = { .helper = helper, .is_static = settings.is_static || emitted->is_for_link };
+  struct printer p
+      = { .helper = helper,
+          .is_static = settings.is_static || emitted->is_for_link || helper->observes };
   const text_list lines = print_emitter (&p, emitted->row_count);
-  const char *name = helper->name;
+  const char *name = emitter_name (helper);
+  static const char *const sizes[]
+      = { "H2T_SMALL", "H2T_LARGE", "H2T_HAS_VECTORS", "H2T_HOT_PATH" };
 
   if (helper->unit->cpu_to - helper->unit->cpu_from
       > emitted->unit->cpu_to - emitted->unit->cpu_from)
@@ -62,7 +67,8 @@ emit_helper (struct emitted *emitted, const struct helper *helper)
   EACH (text, lines)
     fputs (*text, emitted->parts[PART_EMITTERS].stream);
   fputc ('\n', emitted->parts[PART_EMITTERS].stream);
-  fprintf (emitted->parts[PART_PROTOTYPES].stream, "%s;\n", print_prototype (&p));
+  if (!helper->observes)
+    fprintf (emitted->parts[PART_PROTOTYPES].stream, "%s;\n", print_prototype (&p));
   fprintf (emitted->parts[PART_NAMES].stream, "%s\n", name);
   emitted->emitter_count++;
   if (!helper->policy.can_fall_back)
@@ -71,8 +77,9 @@ emit_helper (struct emitted *emitted, const struct helper *helper)
   add_if_new (emitted->dispatched, helper->function->name);
   fprintf (emitted->parts[PART_THUNKS].stream, "H2T_THUNK(%s, \"%s\", (%s))\n", name,
            helper->function->link_name, thunk_arguments (&p));
-  fprintf (emitted->parts[PART_ROWS].stream, "    H2T_EMITTER(%s, \"%s\"),\n", name,
-           signature_letters (&p));
+  fprintf (emitted->parts[PART_ROWS].stream, "    H2T_%sEMITTER(%s, \"%s\", %s, %u),\n",
+           helper->observes ? "OBSERVING_" : "", helper->name, signature_letters (&p),
+           sizes[size_of (helper->root)], call_ops_of (helper->root));
 }
 
 void

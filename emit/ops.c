@@ -155,6 +155,8 @@ print_op (struct printer *p, const struct value *v, const char *target)
   else if (v->op == OP_BARRIER)
     line (p, "%s;",
           p->helper->policy.can_fall_back ? "h2t_forget_stores()" : "h2t_open_site(__func__)");
+  else if (v->op == OP_GUARD)
+    line (p, "h2t_gen_guard(%s, %s);", expression (p, v->in[0]), expression (p, v->in[1]));
   else if (v->op == OP_RESULT)
     print_result (p, v);
   else if (has (v->op, OP_EFFECT | OP_READS) && v->op != OP_GATHER)

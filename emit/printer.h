@@ -68,6 +68,10 @@ const char *comment_text (const char *text);
 /* fields.c: a comment that names the member of the CPU state that ACCESS reaches, or "".  */
 const char *field_comment (struct printer *p, const struct value *access);
 
+/* observations.c */
+const char *observed_text (const struct printer *p, const struct value *observed);
+void print_observations (struct printer *p);
+
 /* ops.c */
 const char *type_suffix (enum kind kind);
 /* V as a TCGv.  A number becomes a constant of the type KIND.  */
@@ -90,6 +94,8 @@ const char *result_name (const struct printer *p, unsigned number);
 const char *with_comma (const char *list, const char *item);
 const char *parameter_list (const char *first, slot_list slots);
 const char *temporary_list (slot_list slots);
+/* Without emit_.  */
+const char *emitter_name (const struct helper *helper);
 const char *print_prototype (const struct printer *p);
 /* The dispatcher's view: a letter for each slot, and the call from its arguments.  */
 const char *signature_letters (const struct printer *p);

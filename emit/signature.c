@@ -139,10 +139,16 @@ temporary_list (slot_list slots)
 }
 
 const char *
+emitter_name (const struct helper *helper)
+{
+  return helper->observes ? arena_printf ("%s_as_observed", helper->name) : helper->name;
+}
+
+const char *
 print_prototype (const struct printer *p)
 {
   return arena_printf ("%svoid emit_%s(%s)", p->is_static ? "static G_GNUC_UNUSED " : "",
-                       p->helper->name,
+                       emitter_name (p->helper),
                        parameter_list (has_context (p) ? "DisasContext *ctx" : "", p->slots));
 }
 

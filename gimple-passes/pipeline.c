@@ -35,6 +35,7 @@ static const struct pass
   { "loads", STAGE_NUMBERS, .run = fold_loads },
   { "branches", STAGE_NUMBERS, .run = choose_branches },
   { "sizes", STAGE_NUMBERS, .run = name_sizes },
+  { "guard", STAGE_NUMBERS, .run = add_guard, .is_essential = true },
   { "widths", STAGE_NUMBERS, .run = choose_widths, .run_if_disabled = choose_wide_types },
   { "lower", STAGE_LOWERED, .run = lower, .is_essential = true },
   { "recompute", STAGE_LOWERED, .run = recompute_after_labels },
@@ -87,7 +88,7 @@ run_passes (void *data)
       if (run || n == PASS_SPECIALISE)
         verify_body (job->body, pass->leaves, pass->name);
     }
-  if (job->helper->function->is_core_helper && !uses_expanded_vector_op (job->body))
+  if (stands_for_op (job->helper->function) && !uses_expanded_vector_op (job->body))
     refuse (REASON_CORE_HELPER, NULL);
 }
 
@@ -193,7 +194,9 @@ retreat (const struct helper *helper, struct tactics *tactics)
 void
 translate (struct helper *helper, struct pass_options options)
 {
-  struct job job = { helper, options, { .loop_turns = MAX_UNDECIDED_TURNS }, NULL };
+  struct job job = {
+    helper, options, { .loop_turns = MAX_UNDECIDED_TURNS, .observes = helper->observes }, NULL
+  };
   struct refusal refusal;
 
   while (!attempt (translate_once, &job, &refusal))

@@ -77,7 +77,7 @@ add_helper (struct helper *helper, struct emitted *emitted, FILE *log)
   /* A front end's call of an emitter must find it in this object.  */
   helper->function->waits_for_link = helper->misses_definition
                                      && !helper->policy.has_fixed_signature
-                                     && (!is_translated || is_mostly_called (helper));
+                                     && helper->is_mostly_called;
   if (!is_translated)
     report_refusal (refusal.location, is_error,
                     arena_printf ("'%s' not translated: %s [%s]", helper->function->name,

@@ -1,12 +1,16 @@
 /* Translate one helper, and say in the log what became of it.  */
 
 #include "plugin/results.h"
+#include "gimple-passes/ir/cost.h"
 
 #include <inttypes.h>
+#include <limits.h>
 
 enum
 {
-  OFTEN_PERCENT = 10
+  OFTEN_PERCENT = 10,
+  FEW_OPS = 8,
+  MOST_OBSERVING_OPS = 100
 };
 
 struct job
@@ -42,27 +46,6 @@ subject_name (const struct helper *helper, const struct value *subject)
   return is_plain_identifier (name) ? name : "a constant";
 }
 
-bool
-try_helper (struct helper *helper, struct pass_options options, struct emitted *emitted, FILE *log,
-            struct refusal *refusal)
-{
-  fprintf (log, "%s: ", helper->name);
-  if (!attempt (translate_helper, &(struct job){ helper, options }, refusal))
-    {
-      log_refusal (refusal, log);
-      return false;
-    }
-  emit_helper (emitted, helper);
-  fputs ("OK\n", log);
-  EACH (dropped, helper->dropped)
-    {
-      fprintf (log, "  except where %s is %" PRId64 ", which ",
-               subject_name (helper, dropped->subject), dropped->number);
-      log_refusal (&dropped->cause, log);
-    }
-  return true;
-}
-
 static bool
 exits_often (const struct version *version)
 {
@@ -77,8 +60,72 @@ exits_often (const struct version *version)
   return percent >= OFTEN_PERCENT;
 }
 
-bool
-is_mostly_called (const struct helper *helper)
+/* Whether HELPER, just translated, is short enough to gain from what it observes.  */
+static bool
+is_worth_observing (const struct helper *helper, unsigned plain_ops)
 {
-  return exits_often (helper->root);
+  const unsigned guard_ops = 2, ops = fewest_ops (helper->root);
+
+  return helper->root->body->observations.count && ops <= MOST_OBSERVING_OPS
+         && ops + guard_ops < plain_ops;
+}
+
+static void
+log_versions (const struct helper *helper, FILE *log)
+{
+  EACH (dropped, helper->dropped)
+    {
+      fprintf (log, "  except where %s is %" PRId64 ", which ",
+               subject_name (helper, dropped->subject), dropped->number);
+      log_refusal (&dropped->cause, log);
+    }
+}
+
+/* The second emitter has a graph of its own.  False if there is none.  */
+static bool
+try_observing (struct helper *helper, struct pass_options options, struct emitted *emitted,
+               unsigned plain_ops, struct refusal *refusal)
+{
+  struct helper second = *helper;
+
+  second.observes = true;
+  if (!helper->is_steered_by_state || helper->policy.has_fixed_signature || plain_ops <= FEW_OPS)
+    return false;
+
+  const bool is_made = attempt (translate_helper, &(struct job){ &second, options }, refusal)
+                       && is_worth_observing (&second, plain_ops);
+  helper->misses_definition |= second.misses_definition;
+  if (is_made)
+    emit_helper (emitted, &second);
+  return is_made;
+}
+
+bool
+try_helper (struct helper *helper, struct pass_options options, struct emitted *emitted, FILE *log,
+            struct refusal *refusal)
+{
+  const bool is_plain = attempt (translate_helper, &(struct job){ helper, options }, refusal);
+  struct refusal second = { 0 };
+
+  helper->is_mostly_called = !is_plain || exits_often (helper->root);
+  if (is_plain)
+    {
+      emit_helper (emitted, helper);
+      fprintf (log, "%s: OK\n", helper->name);
+      log_versions (helper, log);
+    }
+
+  const bool observes
+      = try_observing (helper, options, emitted,
+                       helper->is_mostly_called ? UINT_MAX : fewest_ops (helper->root), &second);
+  if (!is_plain)
+    fprintf (log, observes ? "%s: OK\n  only as observed; otherwise: " : "%s: ", helper->name);
+  if (!is_plain)
+    log_refusal (refusal, log);
+  if (second.reason == REASON_BROKEN_IR || (is_plain && second.reason == REASON_TOO_LARGE))
+    {
+      fputs ("  not as observed: ", log);
+      log_refusal (&second, log);
+    }
+  return is_plain || observes;
 }

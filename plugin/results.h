@@ -15,7 +15,5 @@ helper_list choose_helpers (const struct unit *unit);
    caller opens a scope of the arena around this.  */
 bool try_helper (struct helper *helper, struct pass_options options, struct emitted *emitted,
                  FILE *log, struct refusal *refusal);
-/* Whether the helper's usual paths still call something, after all that.  */
-bool is_mostly_called (const struct helper *helper);
 
 #endif

@@ -22,44 +22,59 @@ asm(".pushsection .gnu.warning.__real_tcg_gen_call0\n"
     ".string \"" H2T_NOT_WRAPPED "\"\n"
     ".popsection");
 
-/* The real one is weak, so that a link without --wrap still works; it then never gets here. */
-#define WRAP_CALL(N, PARAMETERS, ...)                                                              \
-    extern typeof(tcg_gen_call##N) __real_tcg_gen_call##N H2T_SHARED, __wrap_tcg_gen_call##N;      \
+/* The real ones are weak, so that a link without --wrap still works; it then never gets here. */
+#define DECLARE_CALL(N)                                                                            \
+    extern typeof(tcg_gen_call##N) __real_tcg_gen_call##N H2T_SHARED, __wrap_tcg_gen_call##N;
+/* clang-format off */
+DECLARE_CALL(0) DECLARE_CALL(1) DECLARE_CALL(2) DECLARE_CALL(3)
+DECLARE_CALL(4) DECLARE_CALL(5) DECLARE_CALL(6) DECLARE_CALL(7)
+/* clang-format on */
+
+/* COUNTED is the function that takes a ticket too. */
+#define WRAP_CALL(N, COUNTED, PARAMETERS, ...)                                                     \
     H2T_SHARED void __wrap_tcg_gen_call##N PARAMETERS                                              \
     {                                                                                              \
-        const H2TEmitter *emitter = h2t_find_emitter(helper);                                      \
+        H2TEntry *entry = h2t_find_entry(helper);                                                  \
         TCGTemp *const temps[] = {__VA_ARGS__};                                                    \
-        if (emitter) {                                                                             \
-            h2t_start_site(emitter, info, temps);                                                  \
+        if (entry) {                                                                               \
+            h2t_start_entry(entry, info, temps);                                                   \
             if (h2t_dispatch(N)) {                                                                 \
                 return;                                                                            \
             }                                                                                      \
         }                                                                                          \
-        __real_tcg_gen_call##N(helper, info, __VA_ARGS__);                                         \
-        if (emitter) {                                                                             \
+        if (entry && h2t_site.is_counted) {                                                        \
+            info = h2t_counted_info(&h2t_site, N);                                                 \
+            COUNTED(info->func, info, __VA_ARGS__,                                                 \
+                    tcgv_i64_temp(tcg_constant_i64(h2t_site.ticket)));                             \
+        } else {                                                                                   \
+            __real_tcg_gen_call##N(helper, info, __VA_ARGS__);                                     \
+        }                                                                                          \
+        if (entry) {                                                                               \
             h2t_end_site();                                                                        \
         }                                                                                          \
     }
+#define NEVER(...) g_assert_not_reached()
 #define UP_TO_0 void *helper, TCGHelperInfo *info, TCGTemp *r
 #define UP_TO_4 UP_TO_0, TCGTemp *a, TCGTemp *b, TCGTemp *c, TCGTemp *d
 
-/* clang-format off */
-WRAP_CALL(0, (UP_TO_0), r)
-WRAP_CALL(1, (UP_TO_0, TCGTemp *a), r, a)
-WRAP_CALL(2, (UP_TO_0, TCGTemp *a, TCGTemp *b), r, a, b)
-WRAP_CALL(3, (UP_TO_0, TCGTemp *a, TCGTemp *b, TCGTemp *c), r, a, b, c)
-WRAP_CALL(4, (UP_TO_4), r, a, b, c, d)
-WRAP_CALL(5, (UP_TO_4, TCGTemp *e), r, a, b, c, d, e)
-WRAP_CALL(6, (UP_TO_4, TCGTemp *e, TCGTemp *f), r, a, b, c, d, e, f)
-WRAP_CALL(7, (UP_TO_4, TCGTemp *e, TCGTemp *f, TCGTemp *g), r, a, b, c, d, e, f, g)
-/* clang-format on */
+    /* clang-format off */
+WRAP_CALL(0, __real_tcg_gen_call1, (UP_TO_0), r)
+WRAP_CALL(1, __real_tcg_gen_call2, (UP_TO_0, TCGTemp *a), r, a)
+WRAP_CALL(2, __real_tcg_gen_call3, (UP_TO_0, TCGTemp *a, TCGTemp *b), r, a, b)
+WRAP_CALL(3, __real_tcg_gen_call4, (UP_TO_0, TCGTemp *a, TCGTemp *b, TCGTemp *c), r, a, b, c)
+WRAP_CALL(4, __real_tcg_gen_call5, (UP_TO_4), r, a, b, c, d)
+WRAP_CALL(5, __real_tcg_gen_call6, (UP_TO_4, TCGTemp *e), r, a, b, c, d, e)
+WRAP_CALL(6, __real_tcg_gen_call7, (UP_TO_4, TCGTemp *e, TCGTemp *f), r, a, b, c, d, e, f)
+WRAP_CALL(7, NEVER, (UP_TO_4, TCGTemp *e, TCGTemp *f, TCGTemp *g), r, a, b, c, d, e, f, g)
+    /* clang-format on */
 
-/*
- * The loop's last parameter is there only in some versions.  The others never look at it, and we
- * only pass it on.
- */
-typedef void TranslatorLoop(CPUState *cpu, TranslationBlock *tb, int *max_insns, uint64_t pc,
-                            void *host_pc, const void *ops, void *context, TCGType address_type);
+    /*
+     * The loop's last parameter is there only in some versions.  The others never look at it, and
+     * we only pass it on.
+     */
+    typedef void TranslatorLoop(CPUState *cpu, TranslationBlock *tb, int *max_insns, uint64_t pc,
+                                void *host_pc, const void *ops, void *context,
+                                TCGType address_type);
 
 extern TranslatorLoop __real_translator_loop H2T_SHARED, __wrap_translator_loop;
 extern typeof(tcg_gen_code) __wrap_tcg_gen_code;

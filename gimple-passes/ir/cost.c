@@ -4,7 +4,9 @@
 #include "gimple-passes/ir/costs.h"
 #include "gimple-passes/ir/region.h"
 
+#include <limits.h>
 #include <string.h>
+#include <sys/param.h>
 
 /* How many ops stand for one that an AVX2 host lacks.  */
 enum
@@ -68,4 +70,71 @@ cost_of (value_list roots, unsigned turns)
   EACH (v, all)
     cost += op_cost (*v) * ((*v)->index ? turns : 1);
   return cost;
+}
+
+static unsigned
+count_steps (sequence regions, bool takes_shorter_arm)
+{
+  unsigned count = 0;
+
+  EACH (item, regions)
+    {
+      const struct region *region = *item;
+      if (region->kind == REGION_BRANCH)
+        {
+          const unsigned if_true = count_steps (region->branch.if_true, takes_shorter_arm),
+                         if_false = count_steps (region->branch.if_false, takes_shorter_arm);
+          count += is_run_time_branch (region) ? 1 + if_true + if_false
+                   : takes_shorter_arm         ? MIN (if_true, if_false)
+                                               : MAX (if_true, if_false);
+        }
+      else if (region->kind == REGION_LOOP)
+        count += turns_of (region->value) * count_steps (region->loop.body, takes_shorter_arm);
+      else
+        count += region->kind != REGION_EXIT || region->exit.kind == EXIT_SIDE;
+    }
+  return count;
+}
+
+enum emitter_size
+size_of (const struct version *version)
+{
+  enum
+  {
+    FEW_STEPS = 12
+  };
+  const struct body *body = version->body;
+  enum emitter_size size = SIZE_SMALL;
+
+  EACH (choice, version->choices)
+    size = MAX (size, size_of (*choice));
+  if (!body)
+    return size;
+
+  bool is_hot_path = body->observes;
+  EACH (v, body->values)
+    is_hot_path |= (*v)->op == OP_HOST_LOAD;
+  if (is_hot_path || body->vector_bytes)
+    return is_hot_path ? SIZE_HOT_PATH : SIZE_HAS_VECTORS;
+  return count_steps (body->regions, false) > FEW_STEPS ? SIZE_LARGE : SIZE_SMALL;
+}
+
+unsigned
+call_ops_of (const struct version *version)
+{
+  unsigned sum = 0;
+
+  EACH (choice, version->choices)
+    sum += call_ops_of (*choice);
+  return version->body ? (unsigned)version->body->call_ops : sum / MAX (version->choices.count, 1);
+}
+
+unsigned
+fewest_ops (const struct version *version)
+{
+  unsigned fewest = version->body ? count_steps (version->body->regions, true) : UINT_MAX;
+
+  EACH (choice, version->choices)
+    fewest = MIN (fewest, fewest_ops (*choice));
+  return fewest;
 }

@@ -14,6 +14,8 @@ may_write (const struct body *body, const struct value *effect)
 {
   if (effect->op == OP_RESULT)
     return effect->result.is_one_of_several;
+  if (effect->op == OP_STORE_FIRST)
+    return false;
   if (has (effect->op, OP_IN_GUEST))
     return body->has_barriers;
   return has (effect->op, OP_EFFECT)

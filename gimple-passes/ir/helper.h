@@ -71,13 +71,22 @@ enum
   MOST_VALUES_TO_LOWER = 8 * MAX_BODY_STEPS
 };
 
+/* The bits MASK of SOURCE: a field of the state, a variable, or a bit of an argument.  */
+struct observation
+{
+  const struct value *source;
+  uint64_t mask;
+};
+
 /* The code for one choice of the values that loops and switches depend on.  */
 struct body
 {
   sequence regions;
   LIST (struct bound) bounds;
   struct size size;
-  bool has_barriers, keeps_scalar;
+  LIST (struct observation) observations;
+  double call_ops; /* a guess at what the compiled helper runs */
+  bool observes, has_barriers, keeps_scalar;
   bool is_one_of_several; /* versions, which should come out alike */
   bool has_lasting_temps; /* they must outlive labels that others place */
 
@@ -119,10 +128,13 @@ struct helper
   const char *name; /* without helper_ */
   struct policy policy;
   bool is_callee; /* it is tried only because another calls it */
+  bool observes;  /* this try is for its second emitter, which takes what steers it as observed */
 
   struct version *root;
   LIST (struct dropped_version) dropped;
   bool selects_by_argument; /* an argument picks among places in the state at run time */
+  bool is_steered_by_state; /* so that it may be worth observing */
+  bool is_mostly_called;    /* it has no plain emitter, or one whose side exits are not rare */
   bool misses_definition;   /* it reached a function or a table that another file defines */
 };
 

@@ -326,6 +326,7 @@ transfer_range (const struct value *model, const struct range inputs[MAX_INPUTS]
     case OP_IS_BETWEEN:
       return range_between (0, 1);
     case OP_SUBJECT:
+    case OP_OBSERVED:
       return model->subject->range;
     case OP_INSERT:
       return range_of_bits (model->len, false);

@@ -125,6 +125,7 @@ start_graph (bool tracks_bits)
   graph = (__typeof__ (graph)){ .table = htab_create_alloc (SMALL_CONSTANTS / 4, hash_value,
                                                             same_value, NULL, xcalloc, free),
                                 .small_constants = NEW_ARRAY (struct value *, SMALL_CONSTANTS),
+                                .fixed_parameters = NEEDS_OBSERVED,
                                 .tracks_bits = tracks_bits };
   PUSH (graph.by_id, NULL);
   start_bits ();
@@ -154,11 +155,19 @@ value_with_id (unsigned id)
   return graph.by_id.items[id];
 }
 
+unsigned
+newest_value_id (void)
+{
+  return graph.by_id.count - 1;
+}
+
 static unsigned
 own_needs (const struct value *v)
 {
   if (v->op == OP_PARAMETER)
     return 1U << v->parameter.number;
+  if (v->op == OP_OBSERVED)
+    return NEEDS_OBSERVED;
   if (has (v->op, OP_ADDRESS))
     return NEEDS_ADDRESS;
   const bool reads_at_run_time = has (v->op, OP_READS) && !has (v->op, OP_IN_CONSTANT);

@@ -145,7 +145,8 @@ enum need
 {
   NEEDS_PARAMETERS = (1 << MAX_PARAMETERS) - 1,
   NEEDS_RUN_TIME = 1 << MAX_PARAMETERS,
-  NEEDS_ADDRESS = NEEDS_RUN_TIME << 1
+  NEEDS_ADDRESS = NEEDS_RUN_TIME << 1,
+  NEEDS_OBSERVED = NEEDS_ADDRESS << 1 /* which is known at translation time */
 };
 
 struct range
@@ -295,6 +296,7 @@ bool graph_tracks_bits (void);
 /* Whether A and B would be one node if they had the same inputs.  */
 bool is_same_op (const struct value *a, const struct value *b);
 struct value *value_with_id (unsigned id);
+unsigned newest_value_id (void);
 /* The one node like MODEL, exactly as given.  */
 struct value *intern (const struct value *model);
 struct value *constant (int64_t number);

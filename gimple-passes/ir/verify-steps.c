@@ -57,7 +57,7 @@ run_step (struct machine *m, bool *is_computed, const struct region *step)
       check (m, !has (v->op, OP_MAY_TRAP) || !m->holders[TEMP_RESULT][1], v,
              "may trap after the result has been written");
       m->has_written |= may_write (m->body, v);
-      m->has_changed_state |= has (v->op, OP_IN_STATE) && has (v->op, OP_EFFECT) && !v->index;
+      m->has_changed_state |= has (v->op, OP_IN_STATE) && may_write (m->body, v) && !v->index;
     }
   if (!target)
     return;

@@ -45,7 +45,10 @@ check_effect (struct walk *walk, const struct value *effect)
         return "accesses that may trap are out of order";
       walk->latest_performed = effect->serial;
     }
-  walk->has_acted |= effect->op != OP_HOST_LOAD;
+  if (effect->op == OP_GUARD && walk->has_acted)
+    return "a guard comes after an effect that the helper's call would repeat";
+  walk->has_acted
+      |= effect->op != OP_HOST_LOAD && effect->op != OP_GUARD && effect->op != OP_STORE_FIRST;
   walk->has_result |= effect->op == OP_RESULT;
   return NULL;
 }

@@ -7,6 +7,11 @@
 
 #include "gimple-passes/lower/lower.h"
 
+enum
+{
+  LONG_EXPRESSION = 12
+};
+
 /* A constant vector prints its number once for each use.  */
 static unsigned *
 count_printed_uses (value_list all)
@@ -45,7 +50,8 @@ choose_locals (struct body *body, unsigned fewest_uses)
         ops += nested_ops[v->in[i]->slot];
       check_limit (LIMIT_EXPRESSION_OPS, ops);
       body->locals[v->slot]
-          = !v->index && !v->epoch && !reads_well (v) && uses[v->slot] >= fewest_uses;
+          = !v->index && !v->epoch && !reads_well (v)
+            && (uses[v->slot] >= fewest_uses || (body->observes && ops > LONG_EXPRESSION));
       nested_ops[v->slot] = body->locals[v->slot] ? 0 : ops;
     }
 }

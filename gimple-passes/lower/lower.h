@@ -6,6 +6,7 @@
 #include "gimple-passes/ir/helper.h"
 
 void name_sizes (struct body *body);
+void add_guard (struct body *body);
 void choose_widths (struct body *body);
 void choose_wide_types (struct body *body);
 void lower (struct body *body);

@@ -65,6 +65,7 @@ demand_on_input (const struct value *v, unsigned i, uint64_t wanted)
     case OP_PASS:
       return low_mask (v->len);
     case OP_STORE:
+    case OP_STORE_FIRST:
       return i == STORE_VALUE ? low_mask (v->len) : all;
     case OP_GUEST_LOAD:
     case OP_GUEST_STORE:

@@ -70,6 +70,12 @@ role_of (const struct function *function, unsigned number)
 }
 
 bool
+stands_for_op (const struct function *function)
+{
+  return function->is_core_helper && function->result.kind != PARAMETER_POINTER;
+}
+
+bool
 can_be_called (const struct function *function)
 {
   enum

@@ -261,6 +261,8 @@ void merge_annotations (struct annotations *into, const struct annotations *more
 struct type integer_type (const struct parameter *parameter);
 bool is_wrapped_integer (const struct parameter *parameter);
 enum role role_of (const struct function *function, unsigned number);
+/* Whether TCG may expand one of its own ops to FUNCTION.  None of them gives a pointer.  */
+bool stands_for_op (const struct function *function);
 /* Whether TCG can call FUNCTION as a helper.  */
 bool can_be_called (const struct function *function);
 bool reads_operand (const struct function *function, const struct operand *operand);

@@ -44,7 +44,10 @@ belongs_to_base (const struct state *state, const struct address *address, const
     fix_parameters (term->needs);
   state->run->helper->selects_by_argument
       |= needs_only_arguments (state->run, term) && !is_early (term);
-  return is_early (term);
+  /* Among a few places, each can be observed in its turn.  */
+  return is_early (term)
+         && !((term->needs & NEEDS_OBSERVED)
+              && range_span (range_given (state->facts, term)) < MAX_STATE_CHOICES);
 }
 
 static struct place
@@ -184,6 +187,7 @@ read_cell (struct state *state, struct area area, int64_t offset, unsigned size)
     finish_stores (state);
   else
     note_access (state, area, offset, size, false);
+  state->run->has_read_state |= area.base->op != OP_LOCAL;
   return read_memory (&state->memory, area, offset, size);
 }
 
@@ -349,6 +353,17 @@ read_at (struct state *state, struct value *pointer, unsigned size)
                   : low;
 }
 
+/* The helper's call would do just the same after such a store.  */
+static bool
+is_opening_store (const struct state *state, struct area area, const struct value *v)
+{
+  const struct run *run = state->run;
+
+  return is_constant (area.base) && !area.index && is_constant (v) && state->paths == all_paths
+         && run->cold_paths == no_path && !run->has_read_state && !run->host_loads.count
+         && !run->effects.count;
+}
+
 static void
 write_cell (struct state *state, struct area area, int64_t offset, unsigned size, struct value *v,
             struct value *condition)
@@ -360,6 +375,8 @@ write_cell (struct state *state, struct area area, int64_t offset, unsigned size
   else
     note_access (state, area, offset, size, true);
   write_memory (&state->memory, area, offset, size, v);
+  if (is_opening_store (state, area, v))
+    write_memory (&state->run->opening, area, offset, size, v);
   if (keeps_order (state, area))
     finish_stores (state);
 }

@@ -19,11 +19,17 @@ go_cold (struct run *run, struct path *paths, const struct value *last_test,
   run->cold_paths = paths_either (run->cold_paths, paths);
 }
 
+double
+unavoidable_share (const struct run *run, struct path *paths)
+{
+  return run->tactics.observes ? path_least_probability (paths) : path_probability (paths);
+}
+
 void
 give_up (struct state *state, enum reason reason, const char *detail)
 {
   if (!state->run->policy->can_fall_back
-      || path_probability (state->paths)
+      || unavoidable_share (state->run, state->paths)
              > (state->run->loop_depth ? MAX_COLD_SHARE_IN_LOOP : MAX_COLD_SHARE))
     refuse (reason, detail);
   go_cold (state->run, state->paths, NULL, false, reason, detail);
@@ -42,7 +48,7 @@ go_cold_unless_below (struct state *state, struct value *v, int64_t limit, enum 
                       const char *detail)
 {
   const struct range range = range_given (state->facts, v);
-  struct value *outside = with_constant (OP_GEU, v, limit);
+  struct value *outside = observed (state->run, with_constant (OP_GEU, v, limit));
 
   go_cold (state->run, paths_both (state->paths, paths_where (state->run->diagram, outside)),
            outside, true, reason, detail);

@@ -4,26 +4,72 @@
 
 #include <sys/param.h>
 
+enum
+{
+  CALL_OPS = 8, /* to call a function that GCC does not inline, and to save its registers */
+  MOST_AVOIDABLE_OPS = 1000
+};
+
+void
+count_ops (const struct state *state, unsigned ops)
+{
+  struct run *run = state->run;
+
+  run->body->call_ops += ops * path_probability (state->paths);
+  run->ops += ops;
+  if (run->avoidable_call && run->ops - run->ops_before_call > MOST_AVOIDABLE_OPS)
+    refuse (REASON_TOO_LARGE, limit_text (LIMIT_BODY_STEPS));
+}
+
 static void
 give_up_call (struct state *state, const struct symbol *callee)
 {
-  const char *lack = callee->function        ? "is weak"
+  const char *lack = callee->function
+                         ? (callee->function->is_weak ? "is weak" : "is not worth inlining there")
                      : callee->unit->program ? "is not in the objects that the wrapper compiled"
                                              : "is not in this file";
 
-  state->run->helper->misses_definition |= callee->link_name && !are_marked_rare (state->paths);
+  state->run->helper->misses_definition |= !(callee->function && !callee->function->is_weak)
+                                           && callee->link_name && !are_marked_rare (state->paths);
   give_up (state, REASON_UNKNOWN_CALL, arena_printf ("'%s', whose body %s", callee->name, lack));
 }
 
-/* Another file's function is not worth its size on a rare path.  */
+/* Another file's function is not worth its size on a rare path, nor is any in an emitter that
+   observes.  */
 static bool
-is_followed (const struct state *state, const struct symbol *callee)
+is_followed (const struct state *state, const struct statement *call, const struct symbol *callee)
 {
+  const struct run *run = state->run;
   const bool is_foreign
-      = callee->unit->program && callee->unit != state->run->helper->unit && callee->link_name;
+      = callee->unit != run->helper->unit && callee->unit->program && callee->link_name;
 
-  return callee->function && !callee->function->is_weak
-         && !(is_foreign && are_marked_rare (state->paths));
+  if (!callee->function || callee->function->is_weak)
+    return false;
+  EACH (cold, run->effort->cold_calls)
+    if (*cold == call)
+      return false;
+  return !((is_foreign || (run->tactics.observes && !callee->function->is_inline))
+           && are_marked_rare (state->paths));
+}
+
+/* If the run is refused within a call that only some sites reach, the next leaves that call cold.
+ */
+static struct value *
+follow_call (struct state *state, const struct statement *call, struct function *function,
+             struct value **inputs, unsigned count)
+{
+  struct run *run = state->run;
+  const struct statement *outer = run->avoidable_call;
+  const unsigned outer_ops = run->ops_before_call;
+
+  if (run->tactics.observes && state->paths != run->entry_paths
+      && path_least_probability (state->paths) == 0)
+    run->avoidable_call = call, run->ops_before_call = run->ops;
+  count_ops (state, function->is_public && !function->is_inline ? CALL_OPS : 0);
+
+  struct value *result = run_function (function, state, inputs + 2, count, inputs[1]);
+  run->avoidable_call = outer, run->ops_before_call = outer_ops;
+  return result;
 }
 
 static struct value *
@@ -43,7 +89,7 @@ call (struct state *state, const struct statement *statement, struct value **inp
     return result ? wrap (result, statement->result.type.bits ? statement->result.type.bits : 64,
                           statement->result.type.is_signed)
                   : NULL;
-  if (!is_followed (state, callee))
+  if (!is_followed (state, statement, callee))
     {
       give_up_call (state, callee);
       return NULL;
@@ -63,7 +109,7 @@ call (struct state *state, const struct statement *statement, struct value **inp
                                function->parameters.items[i].input.type);
   if (!matches)
     refuse (REASON_UNSUPPORTED, "a call that does not match its callee");
-  result = run_function (callee->function, state, inputs + 2, passed, inputs[1]);
+  result = follow_call (state, statement, callee->function, inputs, passed);
   return result && statement->result.type.bits
              ? convert (result, function->result.input.type, statement->result.type)
              : NULL;
@@ -78,8 +124,8 @@ load_as (struct state *state, struct value *address, unsigned size, struct type 
   return convert (v, type, type);
 }
 
-struct value *
-execute (struct state *state, const struct statement *statement, struct value **in)
+static struct value *
+run_statement (struct state *state, const struct statement *statement, struct value **in)
 {
   switch (statement->code)
     {
@@ -116,6 +162,7 @@ execute (struct state *state, const struct statement *statement, struct value **
     case CODE_SHR:
     case CODE_ROTL:
     case CODE_ROTR:
+      in[1] = in[1]->op == OP_PAIR ? in[1] : observed (state->run, in[1]);
       check_shift_count (state, in[1], statement->operands[0].type);
       return compute (statement, in);
     case CODE_CALL:
@@ -126,4 +173,20 @@ execute (struct state *state, const struct statement *statement, struct value **
     default:
       return compute (statement, in);
     }
+}
+
+/* GCC too computes each value once, and gets conversions and addresses for nothing.  */
+struct value *
+execute (struct state *state, const struct statement *statement, struct value **inputs)
+{
+  const unsigned newest = newest_value_id ();
+  struct value *result = run_statement (state, statement, inputs);
+  const bool is_new
+      = result && result->id > newest && !is_constant (result) && !(result->needs & NEEDS_ADDRESS);
+
+  if (statement->code == CODE_STORE
+      || (is_new && statement->code != CODE_CONVERT && statement->code != CODE_CALL
+          && !has (result->op, OP_COMPARISON)))
+    count_ops (state, 1);
+  return result;
 }

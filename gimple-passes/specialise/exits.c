@@ -73,9 +73,11 @@ add_side_exit (struct exits *exits, struct path *paths)
     return;
 
   struct path *test = paths_within (paths, exits->staying);
-  struct region *exit
-      = new_exit (EXIT_SIDE, path_condition (test), first_cause (exits->run, taken));
-  exit->exit.percent = (unsigned)(100 * path_probability (paths_both (exits->slow, taken)));
+  struct region *exit = new_exit (
+      EXIT_SIDE, path_condition (paths_within (test, paths_decided_by (test, fixed_parameters ()))),
+      first_cause (exits->run, taken));
+  exit->exit.percent
+      = (unsigned)(100 * unavoidable_share (exits->run, paths_both (exits->slow, taken)));
   PUSH (*exits->regions, only_if (may_happen (exits->run, test), exit));
   exits->staying = paths_except (exits->staying, paths);
 }
@@ -126,10 +128,27 @@ sort_cold_paths (struct exits *exits)
 
       if (!cold->leaves_by_exception)
         exits->slow = paths_either (exits->slow, cold->paths);
-      if (path_probability (exits->slow) > MAX_COLD_SHARE || declined == all_paths)
+      if (unavoidable_share (run, exits->slow) > MAX_COLD_SHARE || declined == all_paths)
         refuse_again (&cold->cause);
     }
   return declined;
+}
+
+/* A pointer may lead to these, so they are made before it is followed.  */
+static void
+add_first_stores (const struct run *run, sequence *regions)
+{
+  const struct memory nothing = { .history = run->opening.history };
+  sequence stores = { 0 };
+
+  if (run->host_loads.count)
+    add_stores (&stores, &nothing, &run->opening);
+  EACH (store, stores)
+    {
+      struct value first = *(*store)->value;
+      first.op = OP_STORE_FIRST;
+      PUSH (*regions, perform (new_effect (first)));
+    }
 }
 
 void
@@ -142,6 +161,7 @@ add_cold_exits (const struct run *run, sequence *regions)
     PUSH (*regions,
           new_exit (EXIT_COLD_ARGUMENTS, path_condition (declined), first_cause (run, declined)));
   exits.staying = paths_except (all_paths, declined);
+  add_first_stores (run, regions);
   EACH (host, run->host_loads)
     {
       struct path *hot = paths_except (exits.staying, exits.called);

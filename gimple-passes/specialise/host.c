@@ -47,9 +47,28 @@ find_obstacle (const struct state *state, const struct address *address, unsigne
       || !state->run->policy->can_fall_back)
     return outside_state;
   /* The pointer may lead back to the state, whose stores are made only after the last exit.  */
-  if (has_state_writes (&state->memory) || state->run->effects.count || state->run->open_clear)
+  sequence unmade = { 0 };
+  add_stores (&unmade, &state->run->opening, &state->memory);
+  if (unmade.count || state->run->effects.count || state->run->open_clear)
     return "follows a pointer after it has written the CPU state or accessed the guest";
   return NULL;
+}
+
+/* What a test on all of STATE's paths has shown LOAD to equal, if that is known sooner; else LOAD.
+ */
+static struct value *
+known_equal (const struct state *state, struct value *load)
+{
+  const struct run *run = state->run;
+  struct path *hot = paths_except (state->paths, run->cold_paths);
+  const value_list tests = path_tests (hot);
+
+  EACH (test, tests)
+    for (unsigned i = 0; i < 2 && (*test)->op == OP_EQ; i++)
+      if ((*test)->in[i] == load && !(*test)->in[!i]->epoch
+          && paths_except (hot, paths_where (run->diagram, *test)) == no_path)
+        return wrap ((*test)->in[!i], load->len, false);
+  return load;
 }
 
 struct value *
@@ -71,11 +90,12 @@ read_host (struct state *state, struct address address, unsigned size)
         && earlier->load->len == 8 * size
         && paths_except (state->paths, paths_either (earlier->paths, state->run->cold_paths))
                == no_path)
-      return earlier->load;
+      return known_equal (state, earlier->load);
 
   struct value *load = new_effect ((struct value){
       .op = OP_HOST_LOAD, .access.offset = offset, .len = 8 * size, .in = { base } });
   check_limit (LIMIT_BODY_STEPS, state->run->host_loads.count + 1);
+  state->run->committed = fork_memory (&state->run->opening);
   PUSH (state->run->host_loads, (struct host_load){ load, state->paths });
   return load;
 }

@@ -9,7 +9,7 @@ check_signature (const struct helper *helper)
   const struct parameter *result = &function->result;
 
   /* An emitter would use the very expander that calls such a helper.  */
-  if (function->is_core_helper
+  if (stands_for_op (function)
       && (function->parameters.count == 0
           || function->parameters.items[0].kind != PARAMETER_POINTER))
     refuse (REASON_CORE_HELPER, NULL);

@@ -17,7 +17,7 @@ struct path
   struct path *arm[2]; /* if it fails, if it holds */
   unsigned id, visit;
   struct value *condition;
-  double probability, best_odds; /* plus 1, once known */
+  double probability, least_probability, best_odds; /* plus 1, once known */
 };
 
 enum operation
@@ -333,4 +333,20 @@ bool
 are_marked_rare (struct path *a)
 {
   return path_best_odds (a) < RARE_SHARE;
+}
+
+double
+path_least_probability (struct path *a)
+{
+  if (!a->test)
+    return a == all_paths;
+  if (a->least_probability < 1)
+    {
+      const double holds = probability_of (a->test), if_true = path_least_probability (a->arm[1]),
+                   if_false = path_least_probability (a->arm[0]);
+      a->least_probability = 1
+                             + (is_early (a->test) ? MIN (if_true, if_false)
+                                                   : holds * if_true + (1 - holds) * if_false);
+    }
+  return a->least_probability - 1;
 }

@@ -31,6 +31,8 @@ unsigned path_age (const struct path *a);
 /* A static guess, from 0 to 1.  */
 double path_probability (struct path *a);
 
+/* The same, if each condition that is known at translation time goes against them.  */
+double path_least_probability (struct path *a);
 /* Whether each of these goes against an unlikely ().  */
 bool are_marked_rare (struct path *a);
 

@@ -70,6 +70,7 @@ struct request
 struct effort
 {
   unsigned runs, statements, foreign_blocks;
+  LIST (const struct statement *) cold_calls; /* that an earlier run found not worth following */
 };
 
 /* One run over the helper.  */
@@ -88,6 +89,13 @@ struct run
   LIST (struct cold_path) cold;
   struct path *cold_paths;
   LIST (struct host_load) host_loads;
+  value_list observed;
+  /* The innermost call in progress that the observed state may avoid, and the graph's size then. */
+  const struct statement *avoidable_call;
+  unsigned ops_before_call, ops;
+  struct path *entry_paths; /* of the innermost function */
+  struct memory opening;    /* the constants that the helper stores before it reads anything */
+  bool has_read_state;
   sequence effects;        /* guest accesses and calls, and the stores before them */
   struct memory committed; /* what those stores have made of the state */
   bool reads_after_guest, may_fall_through;
@@ -111,6 +119,9 @@ struct value *run_function (struct function *function, struct state *state,
 /* execute.c: the result of STATEMENT, if it has one.  */
 struct value *execute (struct state *state, const struct statement *statement,
                        struct value **inputs);
+
+/* Adds to the guess at what the compiled helper runs.  */
+void count_ops (const struct state *state, unsigned ops);
 
 /* interface.c */
 void check_signature (const struct helper *helper);
@@ -171,6 +182,16 @@ void go_cold_unless_below (struct state *state, struct value *v, int64_t limit, 
 void give_up (struct state *state, enum reason reason, const char *detail);
 /* They do not return.  */
 void end_paths (struct state *state);
+/* The share of PATHS that is left however the site's constants and observed state turn out.  */
+double unavoidable_share (const struct run *run, struct path *paths);
+/* observe.c */
+enum
+{
+  MAX_OBSERVED_DEPTH = 100
+};
+/* V as it was observed, if it steers the helper and that is the tactic; else V.  */
+struct value *observed (struct run *run, struct value *v);
+void spread_observed (const struct run *run, sequence regions);
 /* exits.c */
 void add_cold_exits (const struct run *run, sequence *regions);
 

@@ -9,7 +9,8 @@
 struct tactics
 {
   unsigned loop_turns; /* to unroll, of a loop that an immediate bounds */
-  bool fixes_indexes;  /* an argument that picks even among few places must be a constant */
+  bool observes;
+  bool fixes_indexes; /* an argument that picks even among few places must be a constant */
 };
 
 /* Sets HELPER's versions, in the current graph, or refuses.  */

@@ -11,6 +11,7 @@
 
 enum
 {
+  MAX_COLD_CALLS = 4,
   MAX_RUNS_OF_HELPER = 2 * MAX_VERSIONS
 };
 
@@ -55,6 +56,9 @@ run_once (void *data)
   if (returns)
     add_results (&body->regions, &state, result);
   add_fallthrough (run, &body->regions);
+  body->observes = run->tactics.observes;
+  if (body->observes)
+    spread_observed (run, body->regions);
   body->has_lasting_temps = body->has_barriers || !run->policy->can_fall_back;
   current_location = run->helper->function->location;
   check_effects (body);
@@ -162,10 +166,17 @@ specialise_version (struct search *search, struct version *version, unsigned nes
                        .cold_paths = no_path,
                        .committed = new_memory (),
                        .effort = &search->effort };
+  run->opening = (struct memory){ .history = run->committed.history };
   search->effort.runs++;
 
   const bool finished = attempt (run_once, run, refusal);
 
+  if (!finished && run->avoidable_call && search->effort.cold_calls.count < MAX_COLD_CALLS)
+    {
+      PUSH (search->effort.cold_calls, run->avoidable_call);
+      search->effort.foreign_blocks = 0;
+      return specialise_version (search, version, nesting, refusal);
+    }
   if (!is_stopped (run))
     {
       version->body = finished ? run->body : NULL;
@@ -173,6 +184,9 @@ specialise_version (struct search *search, struct version *version, unsigned nes
     }
 
   *refusal = run->request.otherwise;
+  /* The table of observations belongs to one body.  */
+  if (search->tactics.observes)
+    return false;
   if (nesting == MAX_NESTED_VERSIONS)
     {
       *refusal = (struct refusal){ REASON_TOO_LARGE, limit_text (LIMIT_NESTED_VERSIONS),

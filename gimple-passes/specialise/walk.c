@@ -234,7 +234,7 @@ branch (struct frame *frame, struct state *state, const struct block *block)
     check_switch (frame, state, block, test);
   for (; edge < last && !is_stopped (frame->run); edge++)
     {
-      condition = edge_condition (edge, test);
+      condition = observed (frame->run, edge_condition (edge, test));
       const struct range known = range_given (state->facts, condition);
       if (known.high == 0)
         continue;
@@ -253,6 +253,8 @@ branch (struct frame *frame, struct state *state, const struct block *block)
       if (state->run->pointer_parameters && needs_only_arguments (state->run, condition)
           && state->run->policy->can_fall_back)
         note_argument_test (state, condition);
+
+      count_ops (state, 1);
 
       struct state *forked = fork_state (frame, state);
       forked->paths = taken;
@@ -370,7 +372,10 @@ run_function (struct function *function, struct state *state, struct value **arg
   PUSH (frame.waiting[0], entry);
   const bool is_real = state->run->depth == 1 || !function->is_always_inlined;
   state->run->real_frames += is_real;
+  struct path *outer_paths = state->run->entry_paths;
+  state->run->entry_paths = state->paths;
   run_blocks (&frame, 0, function->order.count);
+  state->run->entry_paths = outer_paths;
   state->run->real_frames -= is_real;
   state->run->depth--;
   if (frame.returned.count == 0 || is_stopped (state->run))

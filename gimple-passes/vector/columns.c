@@ -412,7 +412,10 @@ form_columns (struct body *body)
   struct plans plans = { 0 };
 
   /* A vector outlives no label or guest access, so only a body without those is regrouped.  */
-  for (; next < limit && (is_exit (*next) || is_effect_step (*next, OP_HOST_LOAD)); next++)
+  for (; next < limit
+         && (is_exit (*next) || is_effect_step (*next, OP_HOST_LOAD)
+             || is_effect_step (*next, OP_STORE_FIRST));
+       next++)
     PUSH (regions, *next);
   for (struct region **later = next; later < limit; later++)
     if (!is_effect_step (*later, OP_STORE) && !is_effect_step (*later, OP_CLEAR)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from programs import guest_command
+from programs import EVERYDAY, everyday_command, guest_command
 from project import output_of, qemu, script
 from timing import Row, interleave, print_table
 
@@ -25,6 +25,18 @@ def codec_set(x86_flavour: str, flavour: str) -> Iterator[Row]:
     yield from rows(flavour, "aarch64", "djpeg dav1d")
     yield from rows(flavour, "arm", JPEG_AND_AV1)
     yield from rows(flavour, "ppc64le", "cjpeg djpeg")
+
+
+def everyday_rows(flavour: str, guests: str) -> Iterator[Row]:
+    stock, ours = qemu("stock", flavour), qemu("ours", flavour)
+    for guest in guests.split():
+        for program in EVERYDAY:
+            yield interleave(f"{guest}/{program}", everyday_command(stock, guest, program), everyday_command(ours, guest, program))
+
+
+def everyday() -> None:
+    """Debian 13's interpreters, compiler and database"""
+    print_table(everyday_rows("nine", "x86_64 aarch64 arm riscv64"))
 
 
 def codecs() -> None:
@@ -83,4 +95,4 @@ def demo() -> None:
         print(f"{kernel}: same output, {row.seconds:.2f} s off, {row.seconds / row.ratio:.2f} s on: {row.ratio:.1f}x as fast")
 
 
-PARTS = [codecs, lto, others, controls, kernels, idef, msa, demo]
+PARTS = [everyday, codecs, lto, others, controls, kernels, idef, msa, demo]

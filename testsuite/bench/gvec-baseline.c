@@ -85,5 +85,5 @@ static void __attribute__ ((constructor (101))) register_baseline (void)
   static const H2TNote notes[] = { { H2T_LAST_NOTE } };
   static H2TUnit unit = { emitters, ARRAY_SIZE (emitters), 0, 0, notes };
 
-  h2t_register (&unit);
+  h2t_add_unit (&unit);
 }

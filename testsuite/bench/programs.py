@@ -27,6 +27,16 @@ PROGRAMS = {
     "translation": "sqlite3 -init {scripts}/translation.sql :memory: .quit",
 }
 
+# From Debian 13.  A name is a pattern below usr/.
+EVERYDAY = {
+    "python": "bin/python3 -S -B {scripts}/everyday/work.py",
+    "perl": "bin/perl {scripts}/everyday/work.pl",
+    "bash": "bin/bash {scripts}/everyday/work.sh",
+    "cc1": "libexec/gcc/*/14/cc1 -quiet -O2 -nostdinc {scripts}/everyday/work.i -o -",
+    "sqlite": "bin/sqlite3 -init {scripts}/everyday/work.sql :memory: .quit",
+    "lua": "bin/lua5.4 {scripts}/everyday/work.lua",
+}
+
 ENCODERS = [
     "cjpeg -quality 90 -outfile picture.jpg picture.ppm",
     "cwebp -quiet -q 85 picture.ppm -o picture.webp",
@@ -61,13 +71,22 @@ def make_inputs(emulators: Path) -> Path:
     return inputs
 
 
-def guest_command(emulators: Path, guest: str, program: str) -> Command:
+def emulator_command(emulators: Path, guest: str, root: Path) -> Command:
     """GUEST is TARGET or TARGET:CPU."""
     target, _, cpu = guest.partition(":")
-    root = script("get-sysroot", target)
+    return [emulators / f"qemu-{target}", "-L", root, "-E", f"LD_LIBRARY_PATH={library_path(root)}", *(["-cpu", cpu] if cpu else [])]
+
+
+def everyday_command(emulators: Path, guest: str, program: str) -> Command:
+    root = script("get-sysroot", "--everyday", guest.partition(":")[0])
+    pattern, *arguments = (word.format(scripts=SCRIPTS) for word in EVERYDAY[program].split())
+    return [*emulator_command(emulators, guest, root), next(root.glob(f"usr/{pattern}")), *arguments]
+
+
+def guest_command(emulators: Path, guest: str, program: str) -> Command:
+    root = script("get-sysroot", guest.partition(":")[0])
     name, *arguments = (word.format(inputs=make_inputs(emulators), scripts=SCRIPTS) for word in PROGRAMS[program].split())
-    options = ["-L", root, "-E", f"LD_LIBRARY_PATH={library_path(root)}", *(["-cpu", cpu] if cpu else [])]
-    return [emulators / f"qemu-{target}", *options, root / "usr/bin" / name, *arguments]
+    return [*emulator_command(emulators, guest, root), root / "usr/bin" / name, *arguments]
 
 
 if __name__ == "__main__":

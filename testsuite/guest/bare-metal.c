@@ -9,7 +9,7 @@
 enum
 {
   RESET_COMMAND = 0x42,
-  ROUNDS = 1000
+  ROUNDS = 10000
 };
 
 /* Turns on the FPU, its 64-bit registers and MSA.  */

@@ -190,7 +190,7 @@ static int bench_helper(Helper *helper)
                helper->emitter->name, pointer || site.vector_bytes ? "vector" : "scalar",
                is_default ? "inlined" : "call", median(ratios), median(called), median(inlined),
                estimate.scalar_cost, estimate.delay, estimate.vector_cost, site.vector_work,
-               helper->info->flags, site.writes_globals, estimate.is_slow_in_c);
+               helper->info->flags, site.writes_globals, h2t_call_cost(&site));
     }
     return 0;
 }
@@ -198,7 +198,7 @@ static int bench_helper(Helper *helper)
 int bench_all(void)
 {
     puts("helper\tkind\tdefault\tratio\tcall_ns\tinline_ns\tscalar_cost\tdelay\tvector_"
-         "cost\tvector_work\tflags\twrites_globals\tslow_in_c");
+         "cost\tvector_work\tflags\twrites_globals\tcall_cost");
     for (guint i = 0; i < helpers->len; i++) {
         isolated(bench_helper, helpers->pdata[i]);
     }

@@ -23,9 +23,8 @@ static TranslationBlock *translate(void)
     return translate_bytes(current.bytes, INSN_BYTES, 1);
 }
 
-static void note_site(const H2TSite *site)
+static void note_call(Helper *helper, const H2TSite *site)
 {
-    Helper *helper = helper_for(site->emitter);
     Call call = {0};
 
     if (helper->sites++ < 2 || (site->outcome == H2T_INLINED && helper->accepted == 0)) {
@@ -53,6 +52,14 @@ static void note_site(const H2TSite *site)
         helper->seen_count < MAX_SEEN ? helper->seen_count++ : random_below(helper->accepted);
     if (place < MAX_SEEN) {
         helper->seen[place] = call;
+    }
+}
+
+static void note_site(const H2TSite *site)
+{
+    note_call(helper_for(site->emitter), site);
+    if (site->entry && site->entry->observing && site->emitter != site->entry->observing) {
+        note_call(helper_for(site->entry->observing), site);
     }
 }
 

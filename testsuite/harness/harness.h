@@ -87,6 +87,14 @@ char *describe_call(const Helper *helper, const Call *call);
 void keep_booleans_valid(const Helper *helper);
 void clear_padding(const Helper *helper, uint8_t *state);
 
+/* observed.c: each does nothing for an emitter that observes nothing. */
+/* Sets the state for which the next sites are translated. */
+void choose_observed_state(const Helper *helper, unsigned attempt);
+/* Keeps what the last site's guard compares. */
+void note_guard(void);
+/* Makes a random state pass that guard, or just fail it. */
+void repeat_observed_state(const Helper *helper);
+
 /* front-end.c */
 void explore_front_end(void);
 int count_ops(void);

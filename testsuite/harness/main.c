@@ -64,8 +64,10 @@ static void find_helpers(void)
     for (const H2TUnit *unit = h2t_units; unit; unit = unit->next) {
         for (const H2TEmitter *emitter = unit->emitters; emitter < unit->emitters + unit->count;
              emitter++) {
+            const H2TEntry *entry = h2t_find_entry(emitter->helper);
+
             /* The link may have made a better one. */
-            if (emitter->helper && h2t_find_emitter(emitter->helper) != emitter) {
+            if (emitter->helper && emitter != entry->plain && emitter != entry->observing) {
                 continue;
             }
 
@@ -130,6 +132,7 @@ static int run_mode(void)
     options.encodings = options.own_state       ? 0
                         : options.encodings < 0 ? USUAL_ENCODINGS
                                                 : options.encodings;
+    h2t_settings.eager = true;
     start_jit();
     find_helpers();
     if (g_str_equal(mode, "ops")) {

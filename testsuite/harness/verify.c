@@ -112,6 +112,7 @@ static bool is_repeatable(const Helper *helper, const void *called, const void *
 static void choose_inputs(const Helper *helper)
 {
     random_bytes(cpu_env(the_cpu), sizeof(CPUArchState));
+    repeat_observed_state(helper);
     keep_booleans_valid(helper);
     memcpy(before.cpu, the_cpu, sizeof(before.cpu));
     random_bytes(before.memory, memory_bytes);
@@ -194,11 +195,13 @@ static int verify_helper(Helper *helper)
 
     alarm(MAX_SECONDS);
     seed_random(helper->emitter->name);
+    h2t_settings.prefers_observing = helper->emitter->observations != NULL;
     for (int attempt = 0, shapes = 0;
          shapes < options.shapes && attempt < ATTEMPTS_PER_SHAPE * options.shapes; attempt++) {
         g_autoptr(GArray) globals = g_array_new(false, false, sizeof(int));
         Call call;
 
+        choose_observed_state(helper, attempt);
         choose_call(helper, &call, attempt);
         if (probe_call(helper, &call, globals) != H2T_INLINED) {
             decline = attempt ? decline : h2t_site.outcome;
@@ -210,6 +213,7 @@ static int verify_helper(Helper *helper)
 
         const void *called = build_block(helper, &call, false, &has_call),
                    *inlined = build_block(helper, &call, true, &has_call);
+        note_guard();
         memory_bytes = has_call || h2t_site.accesses_guest ? GUEST_DATA_BYTES : 0;
         needs_no_call |= shapes == 1 && !has_call;
         for (int trial = 0; trial < options.trials; trial++) {

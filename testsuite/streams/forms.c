@@ -15,7 +15,7 @@
 #include "dispatch/dispatch.h"
 
 /* Stock QEMU has none. */
-#pragma weak h2t_find_emitter
+#pragma weak h2t_find_entry
 
 enum {
     MAX_PLAIN_FORMS = 150, /* of each kind but calls */
@@ -51,9 +51,9 @@ static Find *find_for(uint64_t key)
 
 static bool has_emitter(const TCGHelperInfo *info)
 {
-    const H2TEmitter *(*const find_emitter)(void *) = h2t_find_emitter;
+    H2TEntry *(*const find_entry)(void *) = h2t_find_entry;
 
-    return find_emitter && find_emitter(info->func);
+    return find_entry && find_entry(info->func);
 }
 
 static void offer(Find *find, Insn insn, const Summary *summary)

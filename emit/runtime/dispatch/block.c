@@ -11,8 +11,9 @@
 enum { H2T_MAX_UNCOUNTED_OPS = 4000 };
 
 typedef struct H2TBlock {
-    bool has_sites, is_instrumented;
-    int uncounted_ops;
+    bool has_sites, has_unmarked_sites, is_instrumented;
+    int uncounted_ops, site_count;
+    bool is_heat_known, is_hot;
 } H2TBlock;
 
 static __thread H2TBlock h2t_this_block;
@@ -22,6 +23,20 @@ static __thread const TranslationBlock *h2t_overflowed_block;
 H2T_SHARED bool h2t_block_has_sites(void)
 {
     return h2t_this_block.has_sites;
+}
+
+H2T_SHARED bool h2t_block_is_hot(void)
+{
+    if (!h2t_this_block.is_heat_known) {
+        h2t_this_block.is_heat_known = true;
+        h2t_this_block.is_hot = h2t_is_promoted();
+    }
+    return h2t_this_block.is_hot;
+}
+
+H2T_SHARED int h2t_next_place(void)
+{
+    return h2t_this_block.site_count++;
 }
 
 H2T_SHARED bool h2t_block_has_room(void)
@@ -35,6 +50,7 @@ H2T_SHARED void h2t_note_inlining(const H2TSite *site)
     h2t_this_block.has_sites = true;
     h2t_this_block.is_instrumented = h2t_is_instrumented();
     if (site->standalone) {
+        h2t_this_block.has_unmarked_sites = true;
         return;
     }
     h2t_mark_removed_call(site);
@@ -78,7 +94,8 @@ H2T_SHARED void h2t_finish_block(void)
 {
     if (h2t_this_block.has_sites) {
         h2t_this_block.has_sites = false;
-        h2t_secure_remaining_calls();
+        h2t_secure_remaining_calls(h2t_this_block.has_unmarked_sites);
+        h2t_copy_block_exits();
         h2t_mend_block();
     }
 }
@@ -104,6 +121,9 @@ H2T_SHARED int h2t_generate_block(int (*generator)(void *), void *data)
 
     if (code >= 0) {
         h2t_overflowed_block = NULL;
+    }
+    if (code >= 0 && h2t_this_block.is_hot) {
+        h2t_end_promotion();
     }
     return h2t_choose_retry(code);
 }

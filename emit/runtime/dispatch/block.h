@@ -16,6 +16,8 @@ bool h2t_block_has_room(void);
 void h2t_note_inlining(const H2TSite *site);
 
 bool h2t_block_has_sites(void);
+bool h2t_block_is_hot(void);
+int h2t_next_place(void);
 
 /* plugins.c */
 void h2t_forget_callbacks(void);
@@ -27,7 +29,10 @@ void h2t_watch_blocks(void);
 /* Marks the last ops, from the site's first on, as standing for its call. */
 void h2t_mark_removed_call(const H2TSite *site);
 /* Takes the marks out again. */
-void h2t_secure_remaining_calls(void);
+void h2t_secure_remaining_calls(bool has_unmarked_sites);
+
+/* tails.c */
+void h2t_copy_block_exits(void);
 
 #define H2T_NOT_WRAPPED                                                                            \
     "helper2tcg: all helpers stay calls, because the link did not go through the wrapper; "        \

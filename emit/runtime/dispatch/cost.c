@@ -8,33 +8,21 @@
 
 /* Costs are in simple host instructions, and delays in cycles. */
 enum {
+    H2T_CALL_COST = 8,    /* with its return, and the registers that it clobbers */
+    H2T_GLOBALS_COST = 4, /* to store them all, and as much again to load them */
     H2T_LOAD_DELAY = 4,
     H2T_SHORT_LOOP_OPS = 128,
     H2T_VECTOR_CALL_COST = 16,
-    H2T_WORDS_OF_VECTOR_COST = 30,
+    H2T_SKIPPED_BY_BRANCH = 4, /* the work that C skips, for each select that stands for a branch */
     H2T_MOSTLY_SCALAR = 8,
     H2T_LIKELY_COLD_PERCENT = 10
 };
 
-typedef enum H2TTrait { H2T_IS_PLAIN, H2T_IS_SHIFT, H2T_IS_SLOW_IN_C, H2T_IS_LOAD } H2TTrait;
-
 typedef struct H2TOpCost {
     const char *prefix;
     uint8_t cost, delay;
-    H2TTrait trait;
+    bool is_load;
 } H2TOpCost;
-
-static H2TTrait h2t_trait_of(const char *name)
-{
-    if (g_str_has_prefix(name, "shl") || g_str_has_prefix(name, "shr") ||
-        g_str_has_prefix(name, "sar")) {
-        return H2T_IS_SHIFT;
-    }
-    if (g_str_has_prefix(name, "clz") || g_str_has_prefix(name, "ctpop")) {
-        return H2T_IS_SLOW_IN_C;
-    }
-    return g_str_has_prefix(name, "ld") ? H2T_IS_LOAD : H2T_IS_PLAIN;
-}
 
 static const H2TOpCost *h2t_cost_of_opcode(TCGOpcode opcode)
 {
@@ -45,7 +33,8 @@ static const H2TOpCost *h2t_cost_of_opcode(TCGOpcode opcode)
 
     for (const H2TOpCost *row = costs; !known[opcode].prefix; row++) {
         if (g_str_has_prefix(name, row->prefix)) {
-            known[opcode] = (H2TOpCost){row->prefix, row->cost, row->delay, h2t_trait_of(name)};
+            known[opcode] =
+                (H2TOpCost){row->prefix, row->cost, row->delay, g_str_has_prefix(name, "ld")};
         }
     }
     return &known[opcode];
@@ -74,7 +63,7 @@ H2T_SHARED H2TEstimate h2t_estimate(const H2TSite *site)
             start = input->kind == TEMP_CONST ? start : MAX(start, ready[temp_idx(input)]);
         }
         /* A load from env can start early; one from a computed address cannot. */
-        start += cost->trait == H2T_IS_LOAD && start > 0 ? H2T_LOAD_DELAY - cost->delay : 0;
+        start += cost->is_load && start > 0 ? H2T_LOAD_DELAY - cost->delay : 0;
         for (int i = 0; i < outputs; i++) {
             ready[temp_idx(arg_temp(op->args[i]))] =
                 (int16_t)(start == FOLDED ? FOLDED : start + cost->delay);
@@ -87,62 +76,60 @@ H2T_SHARED H2TEstimate h2t_estimate(const H2TSite *site)
             estimate.delay = MAX(estimate.delay, start + cost->delay);
         } else {
             estimate.scalar_cost += cost->cost;
-            estimate.is_slow_in_c |=
-                cost->trait == H2T_IS_SLOW_IN_C ||
-                (cost->trait == H2T_IS_SHIFT && arg_temp(op->args[2])->kind != TEMP_CONST &&
-                 ready[temp_idx(arg_temp(op->args[2]))] != FOLDED);
+            estimate.selects += g_str_equal(cost->prefix, "movcond");
             estimate.delay = MAX(estimate.delay, start + cost->delay);
         }
     }
     return estimate;
 }
 
-/*
- * A call hides behind a chain of ops that is longer than its own delay, and
- * GCC's code for the chain is no worse than TCG's; so scalar code wins only if
- * it is short and shallow.  It may be longer where C does worse: a shift by a
- * register needs branches round its count, a bit count is a loop or a library
- * call, and the globals that a helper writes go through memory.
- */
-static bool h2t_is_scalar_code_faster(const H2TSite *site)
+static bool h2t_is_mostly_vectors(const H2TEstimate *estimate)
 {
-    static const struct {
-        int cost, delay;
-    } plain[] = {{20, 7}, {10, 9}}, slow_in_c = {20, 14}, with_globals[] = {{30, 7}, {18, 12}};
-    const H2TEstimate *estimate = &site->estimate;
+    return estimate->scalar_cost < H2T_MOSTLY_SCALAR * estimate->vector_cost;
+}
 
-#define H2T_IS_WITHIN(LIMIT)                                                                       \
-    (estimate->scalar_cost <= (LIMIT).cost && estimate->delay <= (LIMIT).delay)
-    return H2T_IS_WITHIN(plain[0]) || H2T_IS_WITHIN(plain[1]) ||
-           (estimate->is_slow_in_c && H2T_IS_WITHIN(slow_in_c)) ||
-           (site->writes_globals && !site->has_label &&
-            (H2T_IS_WITHIN(with_globals[0]) || H2T_IS_WITHIN(with_globals[1])));
-#undef H2T_IS_WITHIN
+/*
+ * The emitter's own guess is over all states.  In the one that was observed, the helper does what
+ * the inline code does, and works out again all that steered it there.
+ */
+static int h2t_scalar_work(const H2TSite *site)
+{
+    const int steering = ctpop64(site->needed[0]) + ctpop64(site->needed[1]);
+    const int as_observed =
+        h2t_inline_cost(site) + steering - H2T_SKIPPED_BY_BRANCH * site->estimate.selects;
+
+    return MAX(site->emitter->call_ops, site->emitter->observations ? as_observed : 0);
 }
 
 /*
  * A short C loop runs an op at a time, and the next vector load waits for its
  * stores; GCC does better with a long one.  Nothing waits for a single word.
  */
-static bool h2t_is_vector_code_faster(const H2TSite *site)
+H2T_SHARED int h2t_call_cost(const H2TSite *site)
 {
     const H2TEstimate *estimate = &site->estimate;
-    const int64_t work = (site->vector_work + MIN(site->vector_work, H2T_SHORT_LOOP_OPS)) / 2;
+    const unsigned flags = site->info->flags;
+    const int globals_moves = flags & TCG_CALL_NO_READ_GLOBALS    ? 0
+                              : flags & TCG_CALL_NO_WRITE_GLOBALS ? 1
+                                                                  : 2;
 
-    return estimate->scalar_cost + estimate->vector_cost + estimate->delay / 2 <=
-           work + (site->vector_length != 8 ? H2T_VECTOR_CALL_COST : 0);
+    if (h2t_is_mostly_vectors(estimate)) {
+        return (site->vector_work + MIN(site->vector_work, H2T_SHORT_LOOP_OPS)) / 2 +
+               (site->vector_length != 8 ? H2T_VECTOR_CALL_COST : 0);
+    }
+    return H2T_CALL_COST + (int)strlen(site->emitter->signature) +
+           globals_moves * H2T_GLOBALS_COST + h2t_scalar_work(site);
+}
+
+H2T_SHARED int h2t_inline_cost(const H2TSite *site)
+{
+    const H2TEstimate *estimate = &site->estimate;
+
+    return estimate->scalar_cost + estimate->vector_cost + estimate->delay / 2;
 }
 
 H2T_SHARED bool h2t_is_faster(const H2TSite *site)
 {
-    const H2TEstimate *estimate = &site->estimate;
-
-    if (site->cold_percent >= H2T_LIKELY_COLD_PERCENT) {
-        return false;
-    }
-    if (estimate->scalar_cost < H2T_MOSTLY_SCALAR * estimate->vector_cost) {
-        return h2t_is_vector_code_faster(site);
-    }
-    return h2t_is_scalar_code_faster(site) || (strchr(site->emitter->signature, 'p') &&
-                                               estimate->scalar_cost <= H2T_WORDS_OF_VECTOR_COST);
+    return site->cold_percent < H2T_LIKELY_COLD_PERCENT &&
+           h2t_inline_cost(site) <= h2t_call_cost(site);
 }

@@ -41,10 +41,10 @@ static void h2t_dispatch_or_call(TCGHelperInfo *info, int count, TCGTemp *const 
 
 H2T_SHARED void h2t_gen_call(TCGHelperInfo *info, int count, TCGTemp *const *temps)
 {
-    const H2TEmitter *emitter = h2t_find_emitter(info->func);
+    H2TEntry *entry = h2t_find_entry(info->func);
 
-    if (emitter) {
-        h2t_start_site(emitter, info, temps);
+    if (entry && entry->plain) {
+        h2t_start_site(entry->plain, info, temps);
         h2t_dispatch_or_call(info, count, temps);
     } else {
         h2t_call_helper(info, count, temps);

@@ -2,52 +2,44 @@
 #include "qemu/osdep.h"
 #include "dispatch/dispatch.h"
 
-H2T_SHARED H2TUnit *h2t_units;
+#include "hw/core/cpu.h"
+
 H2T_SHARED void (*h2t_observer)(const H2TSite *site);
+
+static bool h2t_is_eager(void)
+{
+    return h2t_settings.eager || h2t_settings.force;
+}
 
 static void h2t_log_site(const H2TSite *site)
 {
     fprintf(stderr, "helper2tcg: %s: %s\n", site->emitter->name, h2t_outcome_text(site->outcome));
+    if (site->outcome == H2T_INLINED || site->outcome == H2T_COST) {
+        fprintf(stderr, "helper2tcg:   it costs %d inline%s, and %d as a call\n",
+                h2t_inline_cost(site), site->emitter->observations ? " as observed" : "",
+                h2t_call_cost(site));
+    }
 }
 
-H2T_SHARED void h2t_register(H2TUnit *unit)
+H2T_SHARED void h2t_start_dispatcher(void)
 {
-    if (!h2t_units) {
-        h2t_read_settings();
-        h2t_observer = h2t_settings.log ? h2t_log_site : NULL;
+    h2t_read_settings();
+    h2t_observer = h2t_settings.log ? h2t_log_site : NULL;
 #ifndef H2T_IS_CALLED_BY_TARGET
-        if (h2t_settings.log && !h2t_is_wrapped()) {
-            fputs(H2T_NOT_WRAPPED "\n", stderr);
-        }
+    if (h2t_settings.log && !h2t_is_wrapped()) {
+        fputs(H2T_NOT_WRAPPED "\n", stderr);
+    }
 #endif
-    }
-    unit->next = h2t_units;
-    h2t_units = unit;
 }
 
-static GHashTable *h2t_by_helper;
-
-static void h2t_index_emitters(void)
+H2T_SHARED void h2t_start_entry(H2TEntry *entry, const TCGHelperInfo *info, TCGTemp *const *temps)
 {
-    h2t_by_helper = g_hash_table_new(NULL, NULL);
-    for (const H2TUnit *unit = h2t_units; unit; unit = unit->next) {
-        for (size_t i = 0; i < unit->count; i++) {
-            g_hash_table_insert(h2t_by_helper, unit->emitters[i].helper,
-                                (gpointer)&unit->emitters[i]);
-        }
-    }
+    h2t_start_site(entry->first, info, temps);
+    h2t_site.entry = entry;
+    h2t_site.place = h2t_next_place();
 }
 
-H2T_SHARED const H2TEmitter *h2t_find_emitter(void *helper)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-
-    pthread_once(&once, h2t_index_emitters);
-    /* An emitter's own ops may expand to helpers, which stay calls. */
-    return h2t_site.is_emitting ? NULL : g_hash_table_lookup(h2t_by_helper, helper);
-}
-
-static H2TOutcome h2t_check_site(H2TSite *site, int count)
+static H2TOutcome h2t_check_site(const H2TSite *site)
 {
     if (h2t_settings.off && h2t_has_call(site)) {
         return H2T_OFF;
@@ -61,7 +53,7 @@ static H2TOutcome h2t_check_site(H2TSite *site, int count)
     if (tcg_ctx->emit_before_op) {
         return H2T_INSERTED;
     }
-    return site->info->flags & TCG_CALL_NO_RETURN ? H2T_FLAGS : h2t_bind_arguments(site, count);
+    return site->info->flags & TCG_CALL_NO_RETURN ? H2T_FLAGS : H2T_INLINED;
 }
 
 static H2TOutcome h2t_judge_ops(const H2TSite *site, bool is_wanted)
@@ -98,9 +90,10 @@ static void h2t_try_site(H2TSite *site, bool is_wanted)
     }
 }
 
-static void h2t_decide_site(H2TSite *site, int count)
+static void h2t_try_emitter(H2TSite *site, const H2TEmitter *emitter, int count)
 {
-    site->outcome = h2t_check_site(site, count);
+    site->emitter = emitter;
+    site->outcome = h2t_bind_arguments(site, count);
     if (site->outcome == H2T_INLINED) {
         h2t_try_site(site, h2t_settings.force || site->is_demanded);
     }
@@ -111,6 +104,89 @@ static void h2t_decide_site(H2TSite *site, int count)
         h2t_try_site(site, true);
     } else {
         site->outcome = H2T_COST;
+    }
+}
+
+/* With no call to look at, an argument that is not a constant is taken as 0. */
+static bool h2t_observe_now(H2TSite *site, int count)
+{
+    CPUState *cpu = tcg_ctx->cpu ?: current_cpu;
+    uint64_t arguments[H2T_MAX_ARGS] = {0};
+
+    for (int i = 0; i < count; i++) {
+        arguments[i] = site->temps[1 + i]->kind == TEMP_CONST ? site->temps[1 + i]->val : 0;
+    }
+    if (cpu) {
+        h2t_take_snapshot(site->entry->observing, cpu_env(cpu), arguments, site->snapshot);
+    }
+    return cpu;
+}
+
+static void h2t_try_observing(H2TSite *site, int count)
+{
+    const bool is_watched = !h2t_settings.force && h2t_can_wait(site, count);
+    const H2TSnapshots snapshots =
+        is_watched ? h2t_find_snapshot(site, site->snapshot) : H2T_NO_SNAPSHOT;
+
+    if (snapshots == H2T_TOO_MANY_SNAPSHOTS) {
+        site->outcome = H2T_UNSTEADY;
+    } else if (snapshots == H2T_NO_SNAPSHOT && !(h2t_is_eager() && h2t_observe_now(site, count))) {
+        site->outcome = H2T_WAITING;
+    } else {
+        h2t_try_emitter(site, site->entry->observing, count);
+    }
+    if (site->outcome == H2T_INLINED && site->cold && is_watched) {
+        h2t_watch_guard(site);
+    }
+}
+
+/* Under force, code with no guard comes first, since it leaves the fewest calls. */
+static void h2t_try_both(H2TSite *site, int count)
+{
+    const H2TEntry *entry = site->entry;
+    const bool observes_first =
+        entry->observing &&
+        (!h2t_settings.force || h2t_settings.prefers_observing || !entry->plain);
+
+    if (observes_first) {
+        h2t_try_observing(site, count);
+    }
+    if (observes_first && (site->outcome == H2T_INLINED || site->outcome == H2T_WAITING ||
+                           !entry->plain || h2t_settings.prefers_observing)) {
+        return;
+    }
+    h2t_try_emitter(site, entry->plain, count);
+    if (site->outcome != H2T_INLINED && entry->observing && !observes_first) {
+        h2t_try_observing(site, count);
+    }
+}
+
+static void h2t_decide_site(H2TSite *site, int count)
+{
+    const H2TEntry *entry = site->entry;
+
+    site->outcome = h2t_check_site(site);
+    if (site->outcome != H2T_INLINED) {
+        return;
+    }
+    if (!entry || (entry->first->size == H2T_SMALL && !entry->observing)) {
+        h2t_try_emitter(site, site->emitter, count);
+        return;
+    }
+
+    const bool can_wait = !h2t_settings.force && h2t_can_wait(site, count);
+    if (h2t_is_eager() || (can_wait && h2t_block_is_hot())) {
+        h2t_try_both(site, count);
+    } else if (can_wait) {
+        site->outcome = H2T_WAITING;
+    } else if (entry->first->size == H2T_HOT_PATH) {
+        /* At every site, so much code would cost more than it gains. */
+        site->outcome = H2T_UNCOUNTED;
+    } else {
+        h2t_try_emitter(site, entry->plain, count);
+    }
+    if (site->outcome == H2T_WAITING && can_wait) {
+        h2t_count_site(site, false);
     }
 }
 

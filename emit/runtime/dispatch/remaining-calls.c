@@ -98,30 +98,78 @@ static void h2t_drop_call(TCGOp *call)
     tcg_op_remove(tcg_ctx, call);
 }
 
-/* Finds what is live in the block as stock QEMU would have it. */
-H2T_SHARED void h2t_secure_remaining_calls(void)
+/* Nothing comes after such a site, and its side exit needs all that its call did. */
+static bool h2t_ends_block(const TCGOp *end)
 {
+    const TCGOp *before = QTAILQ_PREV(end, link), *after = QTAILQ_NEXT(end, link);
+
+    return before->opc == INDEX_op_set_label && after &&
+           (tcg_op_defs[after->opc].flags & TCG_OPF_BB_EXIT);
+}
+
+static bool h2t_may_change_other_calls(void)
+{
+    TCGOp *op;
+
+    QTAILQ_FOREACH (op, &tcg_ctx->ops, link) {
+        if (h2t_mark_of(op) == H2T_SITE_END && !h2t_ends_block(op)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Stock QEMU drops a call that promises no effects, if nothing needs its result. */
+static bool h2t_would_be_dropped(const TCGOp *end, const TCGTempSet *live)
+{
+    const TCGTemp *result = arg_temp(end->args[H2T_MARK_RESULT]);
+
+    return (end->args[H2T_MARK_CALL_FLAGS] & TCG_CALL_NO_SIDE_EFFECTS) && result &&
+           result->base_type != TCG_TYPE_I128 && !test_bit(result - tcg_ctx->temps, live->l);
+}
+
+static bool h2t_is_state_store(const TCGOp *op)
+{
+    return g_str_has_prefix(tcg_op_defs[op->opc].name, "st") &&
+           op->args[1] == tcgv_ptr_arg(tcg_env);
+}
+
+static void h2t_secure_op(TCGOp *op, bool is_needed)
+{
+    if (op->opc == INDEX_op_call) {
+        (is_needed ? h2t_clear_promises : h2t_drop_call)(op);
+    } else if (op->opc == INDEX_op_discard && arg_temp(op->args[0])->kind == TEMP_GLOBAL) {
+        /* A front end may be wrong too: a later fault can need what it takes for dead. */
+        tcg_op_remove(tcg_ctx, op);
+    }
+}
+
+/* Finds what is live in the block as stock QEMU would have it. */
+H2T_SHARED void h2t_secure_remaining_calls(bool has_unmarked_sites)
+{
+    const bool is_cautious = has_unmarked_sites || h2t_may_change_other_calls();
     TCGTempSet live = {0};
     int open_sites = 0; /* a site's own call may be inlined in turn */
+    bool is_dropped = false;
     TCGOp *op, *before;
 
     QTAILQ_FOREACH_REVERSE_SAFE(op, &tcg_ctx->ops, link, before)
     {
         if (h2t_mark_of(op) != H2T_NO_MARK) {
             if (open_sites == 0) {
+                is_dropped = h2t_would_be_dropped(op, &live);
                 h2t_step_back_over_site(op, &live);
             }
             open_sites += h2t_mark_of(op) == H2T_SITE_END ? 1 : -1;
             tcg_op_remove(tcg_ctx, op);
-            continue;
-        }
-
-        const bool is_needed = open_sites > 0 || h2t_step_back(op, &live);
-        if (op->opc == INDEX_op_call) {
-            (is_needed ? h2t_clear_promises : h2t_drop_call)(op);
-        } else if (op->opc == INDEX_op_discard && arg_temp(op->args[0])->kind == TEMP_GLOBAL) {
-            /* A front end may be wrong too: a later fault can need what it takes for dead. */
+        } else if (open_sites > 0 && is_dropped && op->opc == INDEX_op_call) {
+            h2t_drop_call(op);
+        } else if (open_sites > 0 && is_dropped && h2t_is_state_store(op)) {
             tcg_op_remove(tcg_ctx, op);
+        } else if (is_cautious) {
+            h2t_secure_op(op, open_sites > 0 || h2t_step_back(op, &live));
+        } else if (open_sites == 0) {
+            h2t_step_back(op, &live);
         }
     }
 }

@@ -28,6 +28,8 @@ H2T_SHARED void h2t_read_settings(void)
             h2t_settings.off = true;
         } else if (g_str_equal(word, "force")) {
             h2t_settings.force = true;
+        } else if (g_str_equal(word, "eager")) {
+            h2t_settings.eager = true;
         } else if (g_str_equal(word, "log")) {
             h2t_settings.log = true;
         } else if (*word && !h2t_add_glob(h2t_settings.only, word, "only=") &&
@@ -35,7 +37,7 @@ H2T_SHARED void h2t_read_settings(void)
             /* Running on would mislead whoever is bisecting or timing. */
             fprintf(stderr,
                     "helper2tcg: error: unknown word '%s' in HELPER2TCG; the known ones are off, "
-                    "force, log, only=GLOB and skip=GLOB\n",
+                    "force, log, eager, only=GLOB and skip=GLOB\n",
                     word);
             exit(EXIT_FAILURE);
         }

@@ -24,6 +24,24 @@ typedef struct H2TArg {
     int64_t number;
 } H2TArg;
 
+/* Some bits that steer a helper.  An emitter that observes takes them from a snapshot. */
+typedef struct H2TObservation {
+    enum { H2T_STATE, H2T_VARIABLE, H2T_ARGUMENT } place;
+    int offset; /* from env or the variable; or the argument's number */
+    int bytes;
+    uint64_t mask;
+    const uint8_t *variable;
+} H2TObservation;
+
+/* clang-format off */
+#define H2T_IN_STATE(OFFSET, BYTES, MASK) {H2T_STATE, OFFSET, BYTES, MASK}
+#define H2T_IN_VARIABLE(VARIABLE, OFFSET, BYTES, MASK) {H2T_VARIABLE, OFFSET, BYTES, MASK, VARIABLE}
+#define H2T_IN_ARGUMENT(NUMBER, MASK) {H2T_ARGUMENT, NUMBER, 8, MASK}
+/* clang-format on */
+
+/* What an emitter takes to translate.  A hot path follows pointers, or observes. */
+typedef enum H2TSize { H2T_SMALL, H2T_LARGE, H2T_HAS_VECTORS, H2T_HOT_PATH } H2TSize;
+
 typedef struct H2TEmitter {
     const char *name;
     /*
@@ -34,6 +52,10 @@ typedef struct H2TEmitter {
     const char *signature;
     void (*helper)(void);
     void (*emit)(const H2TArg *args);
+    H2TSize size;
+    int call_ops; /* a guess at what the compiled helper runs */
+    const H2TObservation *observations;
+    int observation_count;
 } H2TEmitter;
 
 /* What a test must know of the CPU state, at OFFSET from env. */
@@ -59,7 +81,7 @@ typedef struct H2TUnit {
 
 extern H2TUnit *h2t_units;
 
-void h2t_register(H2TUnit *unit);
+void h2t_add_unit(H2TUnit *unit);
 
 /* A target may translate a source that it does not link. */
 #ifdef H2T_IS_CALLED_BY_TARGET
@@ -75,16 +97,18 @@ void h2t_register(H2TUnit *unit);
         emit_##NAME ARGUMENTS;                                                                     \
     }
 
-#define H2T_EMITTER(NAME, SIGNATURE)                                                               \
-    {                                                                                              \
-#NAME, SIGNATURE, h2t_helper_##NAME, h2t_emit_##NAME                                       \
-    }
+/* clang-format off */
+#define H2T_EMITTER(NAME, SIGNATURE, ...) {#NAME, SIGNATURE, h2t_helper_##NAME, h2t_emit_##NAME, __VA_ARGS__}
+#define H2T_OBSERVING_EMITTER(NAME, SIGNATURE, ...) \
+    {#NAME, SIGNATURE, h2t_helper_##NAME##_as_observed, h2t_emit_##NAME##_as_observed, __VA_ARGS__, \
+     h2t_observations_##NAME, ARRAY_SIZE(h2t_observations_##NAME)}
+/* clang-format on */
 
 #define H2T_REGISTER_BY(CONSTRUCTOR, EMITTERS, CPU_FROM, CPU_TO, NOTES)                            \
     static void __attribute__((CONSTRUCTOR)) h2t_register_unit(void)                               \
     {                                                                                              \
         static H2TUnit unit = {EMITTERS, ARRAY_SIZE(EMITTERS), CPU_FROM, CPU_TO, NOTES};           \
-        h2t_register(&unit);                                                                       \
+        h2t_add_unit(&unit);                                                                       \
     }
 #define H2T_REGISTER(...) H2T_REGISTER_BY(constructor, __VA_ARGS__)
 /* Of two emitters for one helper, the first to be registered is used. */
@@ -141,6 +165,11 @@ TCGLabel *h2t_new_label(void);
  * aside. */
 TCGLabel *h2t_cold_label(int percent);
 
+/* The value of an observation's field in the site's snapshot. */
+int64_t h2t_observed(int number);
+/* Leaves for the call if an observation in this set of their numbers no longer holds. */
+void h2t_gen_guard(uint64_t first_needed, uint64_t more_needed);
+
 /* Ops that TCG has only in some cases. */
 
 void h2t_gen_half_i128(TCGv_i64 half, TCGv_i128 whole, bool high);
@@ -154,6 +183,8 @@ void h2t_gen_ld_i32(TCGv_i32 to, intptr_t offset, MemOp size);
 void h2t_gen_ld_i64(TCGv_i64 to, intptr_t offset, MemOp size);
 void h2t_gen_st_i32(TCGv_i32 from, intptr_t offset, MemOp size);
 void h2t_gen_st_i64(TCGv_i64 from, intptr_t offset, MemOp size);
+/* A store that comes before the side exits. */
+void h2t_gen_st_first(int64_t number, intptr_t offset, MemOp size);
 /* At @offset + @index, which is at most @span. */
 void h2t_gen_ld_indexed_i32(TCGv_i32 to, intptr_t offset, TCGv_i64 index, intptr_t span,
                             MemOp size);

@@ -7,6 +7,9 @@
     ROW(INLINED, "inlined") \
     ROW(OFF, "inlining is off") \
     ROW(FILTERED, "left out by only= or skip=") \
+    ROW(WAITING, "it is not hot yet") \
+    ROW(UNCOUNTED, "its runs cannot be counted here") \
+    ROW(UNSTEADY, "what it observes keeps changing") \
     ROW(INSERTED, "the call is being inserted among earlier ops") \
     ROW(SIGNATURE, "the arguments do not have the helper's types") \
     ROW(NOT_CONSTANT, "an argument is not a constant") \

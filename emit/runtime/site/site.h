@@ -5,12 +5,11 @@
 #include "qemu/ops.h"
 #include "site/emitters.h"
 
-enum { H2T_MAX_ARGS = 7, H2T_MAX_TEMPS = 160, H2T_MAX_STORED = 48 };
+enum { H2T_MAX_ARGS = 7, H2T_MAX_TEMPS = 160, H2T_MAX_STORED = 48, H2T_MAX_OBSERVATIONS = 128 };
 
 /* What the ops of a site come to. */
 typedef struct H2TEstimate {
-    int ops, foldable, scalar_cost, vector_cost;
-    bool is_slow_in_c;
+    int ops, foldable, selects, scalar_cost, vector_cost;
     int delay; /* in cycles, along the longest chain of ops */
 } H2TEstimate;
 
@@ -21,7 +20,15 @@ typedef struct H2TStored {
     int64_t number;
 } H2TStored;
 
+/* A helper's emitters.  It has one or both. */
+typedef struct H2TEntry {
+    void (*helper)(void);
+    const H2TEmitter *plain, *observing, *first;
+    TCGHelperInfo *counted_info;
+} H2TEntry;
+
 typedef struct H2TSite {
+    H2TEntry *entry; /* NULL if a front end named the emitter */
     const H2TEmitter *emitter;
     const TCGHelperInfo *info;
     TCGTemp *const *temps; /* the result, then the arguments */
@@ -29,6 +36,9 @@ typedef struct H2TSite {
     H2TOutcome outcome;
     H2TEstimate estimate;
     int earlier_op_count; /* as QEMU counts them, to end a block */
+    int place;            /* among the block's sites */
+    bool is_counted;      /* its call goes through a stub, */
+    uint64_t ticket;      /* which gets this */
     bool is_emitting;
     bool is_demanded;       /* the front end called the emitter itself */
     void *context;          /* and gave it this */
@@ -43,6 +53,7 @@ typedef struct H2TSite {
     bool has_label, has_synced_globals;
 
     H2TStored stored_constant;
+    uint64_t needed[H2T_MAX_OBSERVATIONS / 64]; /* the observations that its guard checks */
 
     bool reads_globals, writes_globals, has_effects, accesses_guest;
     int stored_count;
@@ -53,6 +64,7 @@ typedef struct H2TSite {
 
     /* These come last: only their counts are reset. */
     TCGTemp *own[H2T_MAX_TEMPS];
+    int64_t snapshot[H2T_MAX_OBSERVATIONS];
     struct {
         intptr_t from, to;
     } stored[H2T_MAX_STORED];

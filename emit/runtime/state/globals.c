@@ -125,21 +125,10 @@ H2T_SHARED void h2t_note_read(intptr_t offset, intptr_t size, const TCGTemp *glo
     }
 }
 
-/*
- * A conditional store also writes the old value back, so keep out of CPUState, which
- * other threads write.
- */
-H2T_SHARED void h2t_note_write(intptr_t offset, intptr_t size, const TCGTemp *global)
+static void h2t_add_stored(intptr_t offset, intptr_t size)
 {
     H2TSite *site = &h2t_site;
     int i = 0;
-
-    h2t_check_access(offset, size, global, 0);
-    if (global && global->indirect_base) {
-        h2t_decline(H2T_SHARED_GLOBALS);
-    }
-    site->writes_globals |= global != NULL;
-    site->has_effects = true;
 
     while (i < site->stored_count && i < H2T_MAX_STORED - 1 && site->stored[i].to != offset) {
         i++;
@@ -150,6 +139,32 @@ H2T_SHARED void h2t_note_write(intptr_t offset, intptr_t size, const TCGTemp *gl
     }
     site->stored[i].from = MIN(site->stored[i].from, offset);
     site->stored[i].to = MAX(site->stored[i].to, offset + size);
+}
+
+/*
+ * A conditional store also writes the old value back, so keep out of CPUState, which
+ * other threads write.
+ */
+H2T_SHARED void h2t_note_write(intptr_t offset, intptr_t size, const TCGTemp *global)
+{
+    h2t_check_access(offset, size, global, 0);
+    if (global && global->indirect_base) {
+        h2t_decline(H2T_SHARED_GLOBALS);
+    }
+    h2t_site.writes_globals |= global != NULL;
+    h2t_site.has_effects = true;
+    h2t_add_stored(offset, size);
+}
+
+/*
+ * A global may be an argument, which the call must get as it was.  The flags are not asked, since a
+ * site is dropped wherever its call would be.
+ */
+H2T_SHARED void h2t_note_first_write(intptr_t offset, intptr_t size)
+{
+    h2t_check_access(offset, size, NULL, h2t_state_shape()->cpu_from);
+    H2T_REQUIRE(H2T_REACHES_GLOBAL, !h2t_touches_global(offset, size));
+    h2t_add_stored(offset, size);
 }
 
 static bool h2t_is_plain_memory(intptr_t offset, intptr_t size)

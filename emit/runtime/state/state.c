@@ -171,6 +171,12 @@ H2T_SHARED void h2t_gen_indexed(TCGTemp *data, TCGv_ptr base, intptr_t offset, T
 H2T_DEFINE_STATE_ACCESSES(i32)
 H2T_DEFINE_STATE_ACCESSES(i64)
 
+H2T_SHARED void h2t_gen_st_first(int64_t number, intptr_t offset, MemOp size)
+{
+    h2t_note_first_write(offset, memop_size(size));
+    h2t_gen_host_store(tcgv_i64_temp(tcg_constant_i64(number)), tcg_env, offset, size);
+}
+
 /* The widest vector store that may zero the first of these bytes, or an integer type. */
 static TCGType h2t_type_for_clear(intptr_t offset, intptr_t bytes)
 {

@@ -21,6 +21,10 @@ void h2t_note_named_globals(H2TSite *site);
 void h2t_note_unknown_read(void);
 H2TOutcome h2t_check_flags(const H2TSite *site);
 
+void h2t_note_first_write(intptr_t offset, intptr_t size);
+/* observed.c */
+void h2t_take_snapshot(const H2TEmitter *emitter, const void *env, const uint64_t *arguments,
+                       int64_t *snapshot);
 /* state.c */
 void h2t_gen_host_load(TCGTemp *to, TCGv_ptr base, intptr_t offset, MemOp size);
 void h2t_gen_indexed(TCGTemp *data, TCGv_ptr base, intptr_t offset, TCGv_i64 index, MemOp size,

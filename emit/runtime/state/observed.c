@@ -1,0 +1,153 @@
+/*
+ * Snapshots of what an emitter observes, and the guard that compares with one.  Code that was made
+ * for a snapshot is right only while the guard holds; otherwise it leaves for the helper's call.
+ */
+#include "qemu/osdep.h"
+#include "state/state.h"
+
+enum { H2T_GUARD_WORD = 8 };
+
+static const uint8_t *h2t_address_of(const H2TObservation *row, const void *env)
+{
+    return (row->place == H2T_STATE ? (const uint8_t *)env : row->variable) + row->offset;
+}
+
+/* Another thread may be writing a variable, and any value will do. */
+static int64_t __attribute__((no_sanitize("thread"))) h2t_peek(const uint8_t *from, int bytes)
+{
+    uint64_t number = 0;
+
+    while (bytes-- > 0) {
+        number = number << 8 | from[bytes];
+    }
+    return (int64_t)number;
+}
+
+H2T_SHARED void h2t_take_snapshot(const H2TEmitter *emitter, const void *env,
+                                  const uint64_t *arguments, int64_t *snapshot)
+{
+    for (int n = 0; n < emitter->observation_count; n++) {
+        const H2TObservation *row = &emitter->observations[n];
+        const bool is_missing = row->place == H2T_VARIABLE && !row->variable;
+
+        snapshot[n] = row->place == H2T_ARGUMENT ? (int64_t)arguments[row->offset]
+                      : is_missing               ? 0
+                                                 : h2t_peek(h2t_address_of(row, env), row->bytes);
+    }
+}
+
+H2T_SHARED int64_t h2t_observed(int number)
+{
+    return h2t_site.snapshot[number];
+}
+
+/* Some bits that must be as they were.  Neighbours in memory share one. */
+typedef struct H2TCheck {
+    H2TObservation what;
+    uint64_t expected;
+} H2TCheck;
+
+/* A word that is partly a global's would take more ops to put together than it saves. */
+static H2TCheck h2t_widened(H2TCheck check)
+{
+    const int within = check.what.offset & (H2T_GUARD_WORD - 1);
+
+    if (check.what.place != H2T_STATE || within + check.what.bytes > H2T_GUARD_WORD ||
+        h2t_touches_global(check.what.offset - within, H2T_GUARD_WORD)) {
+        return check;
+    }
+    check.what.offset -= within;
+    check.what.bytes = H2T_GUARD_WORD;
+    check.what.mask <<= 8 * within;
+    check.expected <<= 8 * within;
+    return check;
+}
+
+/* The smallest load that has all the bits. */
+static H2TCheck h2t_narrowed(H2TCheck check)
+{
+    while (check.what.place != H2T_ARGUMENT && check.what.bytes > 1) {
+        const int half = 4 * check.what.bytes;
+        const bool is_high = extract64(check.what.mask, 0, half) == 0;
+
+        if (!is_high && check.what.mask >> half) {
+            break;
+        }
+        check.what.bytes /= 2;
+        check.what.offset += is_high ? check.what.bytes : 0;
+        check.what.mask >>= is_high ? half : 0;
+        check.expected >>= is_high ? half : 0;
+    }
+    return check;
+}
+
+static int h2t_add_check(H2TCheck *checks, int count, H2TCheck added)
+{
+    for (H2TCheck *known = checks; known < checks + count; known++) {
+        if (known->what.place == added.what.place && known->what.offset == added.what.offset &&
+            known->what.bytes == added.what.bytes && known->what.variable == added.what.variable) {
+            known->what.mask |= added.what.mask;
+            known->expected |= added.expected;
+            return count;
+        }
+    }
+    checks[count] = added;
+    return count + 1;
+}
+
+/* Sets @to to the bits that differ. */
+static void h2t_gen_difference(TCGv_i64 to, H2TCheck check)
+{
+    const H2TObservation *what = &check.what;
+    TCGTemp *argument = what->place == H2T_ARGUMENT ? h2t_site.temps[1 + what->offset] : NULL;
+
+    if (what->place == H2T_STATE) {
+        h2t_gen_ld_i64(to, what->offset, size_memop(what->bytes));
+    } else if (what->place == H2T_VARIABLE) {
+        h2t_gen_ld_variable_i64(to, what->variable, tcg_constant_i64(what->offset),
+                                size_memop(what->bytes));
+    } else if (argument->type == TCG_TYPE_I64) {
+        tcg_gen_mov_i64(to, temp_tcgv_i64(argument));
+    } else {
+        tcg_gen_extu_i32_i64(to, temp_tcgv_i32(argument));
+    }
+    if (what->mask != MAKE_64BIT_MASK(0, 8 * what->bytes)) {
+        tcg_gen_andi_i64(to, to, (int64_t)what->mask);
+    }
+    tcg_gen_xori_i64(to, to, (int64_t)check.expected);
+}
+
+H2T_SHARED void h2t_gen_guard(uint64_t first_needed, uint64_t more_needed)
+{
+    H2TSite *site = &h2t_site;
+    H2TCheck checks[H2T_MAX_OBSERVATIONS];
+    int count = 0;
+
+    site->needed[0] = first_needed;
+    site->needed[1] = more_needed;
+    for (int n = 0; n < site->emitter->observation_count; n++) {
+        const H2TObservation *row = &site->emitter->observations[n];
+
+        if (site->needed[n / 64] >> n % 64 & 1) {
+            count = h2t_add_check(checks, count,
+                                  h2t_widened((H2TCheck){*row, site->snapshot[n] & row->mask}));
+        }
+    }
+    if (count == 0) {
+        return;
+    }
+
+    TCGv_i64 all = tcg_temp_ebb_new_i64(), one = tcg_temp_ebb_new_i64();
+    h2t_gen_difference(all, h2t_narrowed(checks[0]));
+    for (int n = 1; n < count; n++) {
+        h2t_gen_difference(one, h2t_narrowed(checks[n]));
+        tcg_gen_or_i64(all, all, one);
+    }
+    tcg_gen_brcondi_i64(TCG_COND_NE, all, 0, h2t_cold_label(0));
+    tcg_temp_free_i64(all);
+    tcg_temp_free_i64(one);
+    /* TCG never knows what a variable holds, so it cannot fold that branch. */
+    for (int n = 0; n < count; n++) {
+        site->has_synced_globals |= checks[n].what.place == H2T_VARIABLE;
+    }
+}

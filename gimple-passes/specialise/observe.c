@@ -1,0 +1,138 @@
+/* Take what steers a helper as it was observed at the site, so that it is known at translation
+   time.  lower/guard.c then makes the code check that it is still so.
+
+   That is right for any choice of what to observe; the choice decides only the
+   speed.  We take the state and the variables that a branch or a shift count
+   depends on, unless a run-time argument or a pointer has a say too.  */
+
+#include "gimple-passes/ir/rewrite.h"
+#include "gimple-passes/specialise/run.h"
+
+static bool
+is_field (const struct value *v)
+{
+  return (v->op == OP_LOAD || v->op == OP_VARIABLE) && is_constant (v->in[ACCESS_BASE])
+         && !v->in[ACCESS_INDEX] && !v->epoch;
+}
+
+static bool
+is_argument_bit (const struct value *v)
+{
+  return v->op == OP_EXTRACT && v->len == 1 && v->in[0]->op == OP_PARAMETER
+         && !v->in[0]->parameter.is_half && !is_early (v);
+}
+
+static struct value *
+as_observed (const struct value *v)
+{
+  return intern (&(struct value){ .op = OP_OBSERVED, .subject = v, .len = v->len });
+}
+
+/* What a value would need observed.  One bit of an argument is allowed, as when the half of the
+   address space picks among control bits.  */
+struct sources
+{
+  bool is_possible, has_field;
+  const struct value *argument_bit;
+};
+
+static struct sources
+find_sources (struct value *root)
+{
+  const value_list all = collect ((value_list){ &root, 1 });
+  bool *is_reached = NEW_ARRAY (bool, all.count);
+  struct sources sources = { .is_possible = true };
+
+  is_reached[root->slot] = true;
+  for (unsigned n = all.count; n-- > 0 && sources.is_possible;)
+    {
+      const struct value *v = all.items[n];
+      if (!is_reached[n] || is_early (v))
+        sources.has_field |= is_reached[n] && (v->needs & NEEDS_OBSERVED);
+      else if (is_field (v))
+        sources.has_field = true;
+      else if (is_argument_bit (v) && !sources.argument_bit)
+        sources.argument_bit = v;
+      else if (has (v->op, OP_PURE) || v->op == OP_TABLE)
+        for (unsigned i = 0; i < MAX_INPUTS && v->in[i]; i++)
+          is_reached[v->in[i]->slot] = true;
+      else
+        sources.is_possible = false;
+    }
+  return sources;
+}
+
+static struct value *
+observe_source (const struct value *old, const struct value *model, void *data)
+{
+  const struct sources *sources = data;
+
+  (void)model;
+  return is_field (old) || old == sources->argument_bit ? as_observed (old) : NULL;
+}
+
+static void
+add_once (value_list *list, struct value *v)
+{
+  EACH (known, *list)
+    if (*known == v)
+      return;
+  PUSH (*list, v);
+}
+
+struct value *
+observed (struct run *run, struct value *v)
+{
+  const bool is_of_interest = run->tactics.observes || !run->helper->is_steered_by_state;
+
+  if (!is_of_interest || is_early (v) || v->epoch || (v->needs & NEEDS_ADDRESS)
+      || !(v->needs & (NEEDS_RUN_TIME | NEEDS_OBSERVED)) || run->pointer_parameters
+      || v->depth > MAX_OBSERVED_DEPTH)
+    return v;
+
+  struct sources sources = find_sources (v);
+  if (!sources.is_possible || !sources.has_field)
+    return v;
+  run->helper->is_steered_by_state = true;
+  if (!run->tactics.observes)
+    return v;
+
+  struct value *known = rewrite_one (v, observe_source, &sources);
+  const value_list all = collect ((value_list){ &known, 1 });
+  EACH (part, all)
+    if ((*part)->op == OP_OBSERVED)
+      add_once (&run->observed, value_with_id ((*part)->subject->id));
+  return known;
+}
+
+static struct value *
+reuse_observed (const struct value *old, const struct value *model, void *data)
+{
+  const value_list *sources = data;
+
+  (void)model;
+  EACH (source, *sources)
+    if (*source == old)
+      return as_observed (old);
+  return NULL;
+}
+
+/* A field that is observed anyway may as well be known where it is only compared, unless it is
+   data that goes on into an address or a result.  An argument's bit is known everywhere.  */
+void
+spread_observed (const struct run *run, sequence regions)
+{
+  const event_list events = flatten (regions);
+  value_list data_roots = { 0 }, compared = { 0 };
+
+  EACH (event, events)
+    if (event->region->kind == REGION_STEP)
+      PUSH (data_roots, event->region->value);
+
+  const value_list data = collect (data_roots);
+  EACH (source, run->observed)
+    if (!is_field (*source) || (*source)->slot >= data.count
+        || data.items[(*source)->slot] != *source)
+      PUSH (compared, *source);
+  rewrite (regions, values_in (regions), reuse_observed, &compared);
+}

@@ -1,0 +1,210 @@
+/* For AArch64 or RISC-V Linux with no library: makes its indirect calls and its pointer signing
+   hot, then changes what they depend on, and prints what it sees.  With an argument, it stops for a
+   debugger once it is hot.  */
+
+typedef unsigned long word;
+typedef word function (word);
+
+enum
+{
+  HOT_TURNS = 20000,
+  PAGE = 4096,
+  THREADS = 3,
+  STACK_WORDS = 2048,
+
+  SYS_WRITE = 64,
+  SYS_EXIT = 93,
+  SYS_EXIT_GROUP = 94,
+  SYS_SIGACTION = 134,
+  SYS_PRCTL = 167,
+  SYS_CLONE = 220,
+  SYS_MPROTECT = 226,
+  SYS_WAIT = 260,
+  SIGILL = 4,
+  SIGSEGV = 11,
+  SIGCHLD = 17,
+  SA_SIGINFO = 4,
+  RESET_KEYS = 54,
+  AS_THREAD = 0x50f00,
+  READ_WRITE = 3,
+  READ_WRITE_EXECUTE = 7
+};
+
+/* CONTEXT_LINK and CONTEXT_PC are words of a signal's context.  */
+#ifdef __aarch64__
+#define START "ldr x0, [sp]\n b run"
+#define ARGUMENT(N) "x" #N
+#define CALL_NUMBER "x8"
+#define SYSTEM_CALL "svc 0"
+#define JUMP_IF_ZERO "cbnz %0, 1f\n br %1\n1:"
+#define TRAP "brk 0"
+#define SYNCHRONISE "dc cvau, %0\n dsb ish\n ic ivau, %0\n dsb ish\n isb"
+#define SIGN "pacia %0, %1"
+#define AUTHENTICATE "autia %0, %1"
+#define ADD_TO_ARGUMENT(N) (0x91000000 | (N) << 10)
+#define RETURN 0xd65f03c0
+#define CONTEXT_LINK 53
+#define CONTEXT_PC 55
+#else
+#define START "ld a0, (sp)\n j run"
+#define ARGUMENT(N) "a" #N
+#define CALL_NUMBER "a7"
+#define SYSTEM_CALL "ecall"
+#define JUMP_IF_ZERO "bnez %0, 1f\n jr %1\n1:"
+#define TRAP "ebreak"
+#define SYNCHRONISE "fence.i"
+#define SIGN ""
+#define AUTHENTICATE ""
+#define ADD_TO_ARGUMENT(N) (0x00050513 | (N) << 20)
+#define RETURN 0x00008067
+#define CONTEXT_LINK 23
+#define CONTEXT_PC 22
+#endif
+
+static unsigned code[PAGE / 4] __attribute__ ((aligned (PAGE)));
+static word signals;
+
+__asm__(".global _start\n_start:\n" START);
+
+static word
+system_call (word number, word a, word b, word c, word d)
+{
+  register word x8 __asm__(CALL_NUMBER) = number, x0 __asm__(ARGUMENT (0)) = a,
+                   x1 __asm__(ARGUMENT (1)) = b, x2 __asm__(ARGUMENT (2)) = c,
+                   x3 __asm__(ARGUMENT (3)) = d, x4 __asm__(ARGUMENT (4)) = 0;
+
+  __asm__ volatile(SYSTEM_CALL : "+r"(x0) : "r"(x8), "r"(x1), "r"(x2), "r"(x3), "r"(x4) : "memory");
+  return x0;
+}
+
+static void
+print (const char *what, word number)
+{
+  char line[80];
+  word length = 0;
+
+  while (*what)
+    line[length++] = *what++;
+  line[length++] = ' ';
+  for (int digit = 0; digit < 16; digit++, number <<= 4)
+    line[length++] = "0123456789abcdef"[number >> 60];
+  line[length++] = '\n';
+  system_call (SYS_WRITE, 1, (word)line, length, 0);
+}
+
+/* Returns from the function that faulted.  */
+static void
+on_signal (word number, const void *information, word *context)
+{
+  signals += number;
+  context[CONTEXT_PC] = context[CONTEXT_LINK];
+}
+
+static word __attribute__ ((noinline)) sign (word pointer)
+{
+  __asm__ volatile(SIGN : "+r"(pointer) : "r"(1UL));
+  return pointer;
+}
+
+static word __attribute__ ((noinline)) authenticate (word pointer)
+{
+  __asm__ volatile(AUTHENTICATE : "+r"(pointer) : "r"(1UL));
+  return pointer;
+}
+
+static word __attribute__ ((noinline)) sign_many (word half)
+{
+  word sum = 0;
+
+  for (word pointer = half; pointer < half + HOT_TURNS; pointer++)
+    sum = sum * 3 + sign (pointer) + authenticate (sign (pointer));
+  return sum;
+}
+
+static void
+write_code (unsigned addend)
+{
+  code[0] = ADD_TO_ARGUMENT (addend);
+  code[1] = RETURN;
+  __asm__ volatile(SYNCHRONISE : : "r"(code) : "memory");
+}
+
+static word __attribute__ ((noinline)) call_many (word turns)
+{
+  function *volatile callee = (function *)code;
+  word sum = 0;
+
+  while (turns--)
+    sum = callee (sum);
+  return sum;
+}
+
+static word thread_sum, threads_done;
+
+static void
+run_thread (void)
+{
+  __atomic_fetch_add (&thread_sum, sign_many (1UL << 40) + call_many (20 * HOT_TURNS),
+                      __ATOMIC_RELAXED);
+  __atomic_fetch_add (&threads_done, 1, __ATOMIC_RELEASE);
+  system_call (SYS_EXIT, 0, 0, 0, 0);
+}
+
+static void
+run_threads (void)
+{
+  static word stacks[THREADS][STACK_WORDS] __attribute__ ((aligned (16)));
+
+  for (int n = 0; n < THREADS; n++)
+    {
+      register word x8 __asm__(CALL_NUMBER) = SYS_CLONE, x0 __asm__(ARGUMENT (0)) = AS_THREAD,
+                       x1 __asm__(ARGUMENT (1)) = (word)&stacks[n][STACK_WORDS];
+      __asm__ volatile(SYSTEM_CALL "\n" JUMP_IF_ZERO
+                       : "+r"(x0)
+                       : "r"(run_thread), "r"(x8), "r"(x1)
+                       : "memory");
+    }
+  while (__atomic_load_n (&threads_done, __ATOMIC_ACQUIRE) < THREADS)
+    call_many (1);
+  print ("threads", thread_sum);
+}
+
+void
+run (word argument_count)
+{
+  const word action[] = { (word)on_signal, SA_SIGINFO, 0, 0 };
+
+  system_call (SYS_SIGACTION, SIGILL, (word)action, 0, sizeof (word));
+  system_call (SYS_SIGACTION, SIGSEGV, (word)action, 0, sizeof (word));
+  system_call (SYS_MPROTECT, (word)code, PAGE, READ_WRITE_EXECUTE, 0);
+  write_code (1);
+  print ("calls", call_many (HOT_TURNS));
+  if (argument_count > 1)
+    __asm__ volatile(TRAP);
+  print ("calls again", call_many (HOT_TURNS));
+  write_code (2);
+  print ("rewritten", call_many (HOT_TURNS));
+  system_call (SYS_MPROTECT, (word)code, PAGE, READ_WRITE, 0);
+  print ("not executable", call_many (3) + signals);
+  system_call (SYS_MPROTECT, (word)code, PAGE, READ_WRITE_EXECUTE, 0);
+
+  print ("signed", sign_many (0));
+  const word old_pointer = sign (PAGE);
+  system_call (SYS_PRCTL, RESET_KEYS, 0, 0, 0);
+  print ("with new keys", sign_many (0));
+  print ("failed authentication", authenticate (old_pointer ^ 1UL << 50));
+  print ("signals", signals);
+  for (int turn = 0; turn < 8; turn++)
+    print ("in one half of the address space, then the other",
+           sign_many (turn % 2 ? 0 : -2UL * HOT_TURNS) + sign_many (turn % 2 ? 0 : -PAGE * 99UL));
+
+  if (system_call (SYS_CLONE, SIGCHLD, 0, 0, 0) == 0)
+    {
+      write_code (3);
+      print ("child", call_many (HOT_TURNS) + sign_many (0));
+      system_call (SYS_EXIT_GROUP, 0, 0, 0, 0);
+    }
+  system_call (SYS_WAIT, -1, 0, 0, 0);
+  run_threads ();
+  system_call (SYS_EXIT_GROUP, 0, 0, 0, 0);
+}
