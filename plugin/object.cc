@@ -1,6 +1,7 @@
 /* The object that this compile makes: its name, and what shows of us in it.  */
 
 #include "gimple-passes/read/read.h"
+#include "plugin/object.h"
 
 #include <opts.h>
 #include <output.h>
@@ -85,6 +86,22 @@ leave_lto_if_wrapped (const char *function)
         flag_lto = nullptr;
         flag_generate_lto = false;
       }
+}
+
+/* Weak, so that a source which is linked twice still links.  */
+const char *
+add_alias (tree variable)
+{
+  const char *name = arena_printf ("h2t_%s_%08x", name_of (variable),
+                                   crc32_string (0, remap_debug_filename (main_input_filename)));
+  tree alias = build_decl (UNKNOWN_LOCATION, VAR_DECL, get_identifier (name), TREE_TYPE (variable));
+
+  TREE_STATIC (alias) = TREE_PUBLIC (alias) = TREE_READONLY (alias) = DECL_WEAK (alias) = true;
+  DECL_ARTIFICIAL (alias) = DECL_IGNORED_P (alias) = DECL_VISIBILITY_SPECIFIED (alias) = true;
+  DECL_VISIBILITY (alias) = VISIBILITY_HIDDEN;
+  SET_DECL_ASSEMBLER_NAME (alias, DECL_NAME (alias));
+  varpool_node::create_alias (alias, variable)->resolve_alias (varpool_node::get (variable));
+  return name;
 }
 
 void

@@ -6,6 +6,7 @@
 
 #include <langhooks.h>
 
+#include "plugin/object.h"
 #include "plugin/version.h"
 
 namespace h2t
@@ -109,11 +110,17 @@ note_declaration (void *event_data, void *)
 static void
 read_public_tables (void *, void *)
 {
+  auto_vec<tree> tables;
   varpool_node *node;
 
   FOR_EACH_DEFINED_VARIABLE (node)
-  if (TREE_PUBLIC (node->decl) && TREE_READONLY (node->decl))
-    symbol_for (node->decl);
+  if (TREE_READONLY (node->decl))
+    tables.safe_push (node->decl);
+  for (tree table : tables)
+    if (settings.embeds && is_table_of_hooks (TREE_TYPE (table)) && !DECL_WEAK (table))
+      read_hooks (table, add_alias (table));
+    else if (TREE_PUBLIC (table))
+      symbol_for (table);
 }
 
 static tree

@@ -129,6 +129,8 @@ struct helper
   struct policy policy;
   bool is_callee; /* it is tried only because another calls it */
   bool observes;  /* this try is for its second emitter, which takes what steers it as observed */
+  bool avoids_pointers;  /* and which leaves the states that follow a pointer to the call */
+  bool follows_pointers; /* in some try so far */
 
   struct version *root;
   LIST (struct dropped_version) dropped;

@@ -21,12 +21,24 @@ link_name_of (tree declaration)
   return arena_printf ("%s", name + (*name == '*'));
 }
 
+static bool
+is_structure (const_tree type, const char *name)
+{
+  return TREE_CODE (type) == RECORD_TYPE
+         && (strcmp (type_name (type), name) == 0
+             || (TYPE_IDENTIFIER (type) && id_equal (TYPE_IDENTIFIER (type), name)));
+}
+
 bool
 is_cpu_state (const_tree type)
 {
-  return TREE_CODE (type) == RECORD_TYPE
-         && (strcmp (type_name (type), state_type_name) == 0
-             || (TYPE_IDENTIFIER (type) && id_equal (TYPE_IDENTIFIER (type), state_type_name)));
+  return is_structure (type, state_type_name);
+}
+
+bool
+is_table_of_hooks (const_tree type)
+{
+  return is_structure (type, "TCGCPUOps");
 }
 
 static bool
@@ -106,6 +118,29 @@ read_variable (symbol *table, tree variable)
     read_contents (table, initial);
 }
 
+static symbol *
+new_symbol ()
+{
+  symbol *added = NEW (symbol);
+
+  added->id = unit.symbols.count;
+  added->unit = &unit;
+  PUSH (unit.symbols, added);
+  return added;
+}
+
+void
+read_hooks (tree table, const char *link_name)
+{
+  const symbol *contents = symbol_for (table);
+  symbol *hooks = new_symbol ();
+
+  hooks->name = hooks->link_name = link_name;
+  hooks->is_constant = hooks->is_public = hooks->holds_hooks = true;
+  hooks->size = contents->size;
+  hooks->relocations = contents->relocations;
+}
+
 symbol *
 symbol_for (tree declaration)
 {
@@ -122,10 +157,7 @@ symbol_for (tree declaration)
     if (symbol **found = known.get (DECL_UID (declaration) + 2))
       return *found;
 
-  symbol *added = NEW (symbol);
-  added->id = unit.symbols.count;
-  added->unit = &unit;
-  PUSH (unit.symbols, added);
+  symbol *added = new_symbol ();
   if (is_string)
     {
       added->name = "string";

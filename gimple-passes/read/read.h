@@ -34,6 +34,10 @@ const char *link_name_of (tree declaration);
 symbol *symbol_for (tree declaration);
 void read_layout (tree type, field *layout);
 bool is_cpu_state (const_tree type);
+/* Through such a table of functions, QEMU's common code reaches a target.  */
+bool is_table_of_hooks (const_tree type);
+/* TABLE is one, and the link knows it as LINK_NAME.  */
+void read_hooks (tree table, const char *link_name);
 const char *name_of (const_tree declaration);
 }
 

@@ -208,6 +208,13 @@ is_shared (const_tree reference)
   return TREE_THIS_VOLATILE (reference) || TYPE_ATOMIC (TREE_TYPE (reference));
 }
 
+static bool
+is_hook (const_tree reference)
+{
+  return TREE_CODE (reference) == COMPONENT_REF && FUNCTION_POINTER_TYPE_P (TREE_TYPE (reference))
+         && is_table_of_hooks (DECL_CONTEXT (TREE_OPERAND (reference, 1)));
+}
+
 operand
 reader::load (tree reference)
 {
@@ -222,8 +229,14 @@ reader::load (tree reference)
                          { from.address, constant (int_size_in_bytes (TREE_TYPE (reference))) }),
                    constant (0) });
   if (!from.field_bits)
-    return emit (CODE_LOAD, of,
-                 { from.address, constant (int_size_in_bytes (TREE_TYPE (reference))) });
+    {
+      const operand loaded = emit (
+          CODE_LOAD, of, { from.address, constant (int_size_in_bytes (TREE_TYPE (reference))) });
+      return is_hook (reference)
+                 ? emit (CODE_HOOK, of,
+                         { loaded, constant (int_byte_position (TREE_OPERAND (reference, 1))) })
+                 : loaded;
+    }
 
   const operand word
       = emit (CODE_LOAD, ADDRESS_TYPE,

@@ -20,6 +20,7 @@ struct program
 {
   struct link_rules rules;
   htab_t definitions;
+  const struct definition *first_hooks;
   unsigned symbol_count;
 };
 
@@ -60,6 +61,8 @@ add_part (struct program *program, struct part *part, struct summary summary)
         *known = arena_copy (&added, sizeof added);
       else
         (*known)->has_rival |= !exported->is_weak;
+      if (exported->holds_hooks && !program->first_hooks)
+        program->first_hooks = *known;
     }
 }
 
@@ -135,6 +138,16 @@ definition_of (const struct symbol *symbol)
   if (definition->function)
     definition->function->is_weak = false;
   return definition;
+}
+
+const struct symbol *
+likely_hooks (const struct unit *unit)
+{
+  const struct definition *found = unit->program ? unit->program->first_hooks : NULL;
+
+  return found && !found->has_rival
+             ? unit_of (unit->program, found->part)->symbols.items[found->exported.symbol]
+             : NULL;
 }
 
 void

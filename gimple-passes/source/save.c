@@ -252,7 +252,8 @@ transfer_unit (struct unit *own)
       struct symbol *symbol = own->symbols.items[i];
       symbol->unit = own;
       text (&symbol->name), text (&symbol->link_name);
-      NUMBER (symbol->is_constant), NUMBER (symbol->is_public), NUMBER (symbol->size);
+      NUMBER (symbol->is_constant), NUMBER (symbol->is_public), NUMBER (symbol->holds_hooks);
+      NUMBER (symbol->size);
       symbol->bytes = bytes (symbol->bytes, symbol->size);
       ITEMS (symbol->relocations, relocation);
       function (&symbol->function);
@@ -271,7 +272,7 @@ static void
 exported (struct exported *field)
 {
   text (&field->link_name);
-  NUMBER (field->symbol), NUMBER (field->is_weak);
+  NUMBER (field->symbol), NUMBER (field->is_weak), NUMBER (field->holds_hooks);
 }
 
 static void
@@ -290,9 +291,9 @@ summarise_unit (const struct unit *unit)
     {
       const struct symbol *symbol = *item;
       const struct function *body = symbol->function;
-      if (symbol->link_name && (body ? body->is_public : symbol->bytes != NULL))
+      if (symbol->link_name && (body ? body->is_public : symbol->bytes || symbol->holds_hooks))
         PUSH (summary.exports, (struct exported){ symbol->link_name, item - unit->symbols.items,
-                                                  body && body->is_weak });
+                                                  body && body->is_weak, symbol->holds_hooks });
       summary.waiting_count += body && body->waits_for_link;
     }
   return summary;

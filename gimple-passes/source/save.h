@@ -10,7 +10,7 @@ struct exported
 {
   const char *link_name;
   unsigned symbol; /* its place among the unit's */
-  bool is_weak;
+  bool is_weak, holds_hooks;
 };
 
 /* The start of a saved unit, which can be read without the rest.  */

@@ -77,6 +77,7 @@ enum code
   CODE_MUL_OVERFLOWS,
   CODE_IS_CONSTANT,
   CODE_EXPECT, /* value, its likely value */
+  CODE_HOOK,   /* a function pointer from a table of CPU hooks, its offset there */
   CODE_RETURN_ADDRESS,
   CODE_LOAD,       /* address, bytes */
   CODE_STORE,      /* address, bytes, value */
@@ -214,6 +215,7 @@ struct symbol
   struct function *function, *declaration;
   bool is_constant;     /* data that never changes */
   bool is_public;       /* data that the generated file can name */
+  bool holds_hooks;     /* it is a table of CPU hooks, of which only RELOCATIONS are known */
   int64_t size;         /* 0 if unknown */
   const uint8_t *bytes; /* NULL if they are in another file */
   LIST (struct relocation) relocations;
@@ -271,6 +273,8 @@ int64_t find_element (const struct mapping *mapping, int64_t offset, unsigned *w
 
 /* program.c: what SYMBOL stands for in its program, if it has one; else SYMBOL itself.  */
 const struct symbol *definition_of (const struct symbol *symbol);
+/* The first table of CPU hooks in UNIT's program, or NULL.  A CPU may well use another.  */
+const struct symbol *likely_hooks (const struct unit *unit);
 
 /* annotations.c: adds TEXT to *ANNOTATIONS, or returns what is wrong with it.  */
 const char *parse_annotation (const char *text, unsigned parameter_count,

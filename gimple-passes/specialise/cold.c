@@ -44,16 +44,21 @@ end_paths (struct state *state)
 }
 
 void
+go_cold_if (struct state *state, struct value *condition, enum reason reason, const char *detail)
+{
+  go_cold (state->run, paths_both (state->paths, paths_where (state->run->diagram, condition)),
+           condition, true, reason, detail);
+  state->paths = paths_within (state->paths, paths_except (all_paths, state->run->cold_paths));
+  if (state->run->cold_paths == all_paths)
+    state->paths = no_path;
+}
+
+void
 go_cold_unless_below (struct state *state, struct value *v, int64_t limit, enum reason reason,
                       const char *detail)
 {
   const struct range range = range_given (state->facts, v);
-  struct value *outside = observed (state->run, with_constant (OP_GEU, v, limit));
 
-  go_cold (state->run, paths_both (state->paths, paths_where (state->run->diagram, outside)),
-           outside, true, reason, detail);
-  state->paths = paths_within (state->paths, paths_except (all_paths, state->run->cold_paths));
-  if (state->run->cold_paths == all_paths)
-    state->paths = no_path;
+  go_cold_if (state, observed (state->run, with_constant (OP_GEU, v, limit)), reason, detail);
   state->facts = assume_range (state->facts, v, intersect (range, range_between (0, limit - 1)));
 }

@@ -135,6 +135,8 @@ run_statement (struct state *state, const struct statement *statement, struct va
       if (is_constant (in[1]))
         expect_condition (binary (OP_EQ, in[0], in[1]));
       return in[0];
+    case CODE_HOOK:
+      return guess_hook (state, in[0], in[1]->number);
     case CODE_RETURN_ADDRESS:
       /* Only the helper's own frame returns into the translation block.  */
       return intern (&(struct value){ .op = OP_RETURN_ADDRESS,

@@ -44,7 +44,7 @@ find_obstacle (const struct state *state, const struct address *address, unsigne
     has_pointer |= address->terms[i].scale == 1
                    && is_loaded_pointer (address->terms[i].value, NESTED_SELECTS);
   if (!has_pointer || !is_power_of_two (size) || address->offset != (int32_t)address->offset
-      || !state->run->policy->can_fall_back)
+      || !state->run->policy->can_fall_back || state->run->helper->avoids_pointers)
     return outside_state;
   /* The pointer may lead back to the state, whose stores are made only after the last exit.  */
   sequence unmade = { 0 };
@@ -82,6 +82,7 @@ read_host (struct state *state, struct address address, unsigned size)
       give_up (state, REASON_UNKNOWN_POINTER, obstacle);
       return constant (0);
     }
+  state->run->helper->follows_pointers = true;
   address.offset = 0;
 
   struct value *base = offset_from_root (&address);
@@ -98,4 +99,29 @@ read_host (struct state *state, struct address address, unsigned size)
   state->run->committed = fork_memory (&state->run->opening);
   PUSH (state->run->host_loads, (struct host_load){ load, state->paths });
   return load;
+}
+
+/* A static function's address is known only to its table, so the test reads it from there.  */
+struct value *
+guess_hook (struct state *state, struct value *pointer, int64_t offset)
+{
+  const struct symbol *hooks = likely_hooks (state->run->helper->unit);
+
+  if (pointer->op != OP_HOST_LOAD)
+    return pointer;
+  state->run->helper->misses_definition |= !hooks && !are_marked_rare (state->paths);
+  for (unsigned n = 0; hooks && n < hooks->relocations.count; n++)
+    {
+      const struct relocation *hook = &hooks->relocations.items[n];
+      if (hook->offset != offset || hook->addend != 0)
+        continue;
+
+      struct value *expected = intern (&(struct value){
+          .op = OP_TABLE, .symbol = hooks, .len = 64, .in = { constant (offset) } });
+      struct value *is_expected = binary (OP_EQ, pointer, expected);
+      expect_condition (is_expected);
+      go_cold_if (state, logical_not (is_expected), REASON_INDIRECT_CALL, NULL);
+      return intern (&(struct value){ .op = OP_SYMBOL, .symbol = definition_of (hook->target) });
+    }
+  return pointer;
 }

@@ -161,6 +161,8 @@ struct value *read_variable (struct state *state, const struct symbol *variable,
                              struct value *offset, unsigned size);
 /* ADDRESS has no root.  */
 struct value *read_host (struct state *state, struct address address, unsigned size);
+/* The function that POINTER, from OFFSET in a table of CPU hooks, is likely to be; or POINTER.  */
+struct value *guess_hook (struct state *state, struct value *pointer, int64_t offset);
 /* blocks.c */
 void copy_block (struct state *state, struct value *to, struct value *from, struct value *size);
 void fill_block (struct state *state, struct value *to, struct value *byte, struct value *size);
@@ -175,6 +177,9 @@ void add_overlap_exits (struct run *run, sequence *regions);
 /* cold.c */
 void go_cold (struct run *run, struct path *paths, const struct value *last_test,
               bool leaves_by_exception, enum reason reason, const char *detail);
+/* Those of STATE's paths on which CONDITION holds go cold, and are taken to be rare.  */
+void go_cold_if (struct state *state, struct value *condition, enum reason reason,
+                 const char *detail);
 /* Those of STATE's paths on which V is negative, or at least LIMIT, go cold.  */
 void go_cold_unless_below (struct state *state, struct value *v, int64_t limit, enum reason reason,
                            const char *detail);
