@@ -205,6 +205,8 @@ spelled_out (struct printer *p, const struct value *v)
       return "h2t_has_vectors()";
     case OP_IS_USER_MODE:
       return "h2t_is_user_mode()";
+    case OP_IS_STEADY:
+      return "h2t_is_steady()";
     case OP_SUBJECT:
       {
         const struct subject_name *known = p->subjects.items;

@@ -92,8 +92,15 @@ try_observing (struct helper *helper, struct pass_options options, struct emitte
   if (!helper->is_steered_by_state || helper->policy.has_fixed_signature || plain_ops <= FEW_OPS)
     return false;
 
-  const bool is_made = attempt (translate_helper, &(struct job){ &second, options }, refusal)
-                       && is_worth_observing (&second, plain_ops);
+  struct job job = { &second, options };
+  bool is_made = attempt (translate_helper, &job, refusal);
+  /* Nothing is observed that depends on a pointer, even if only some other CPU would follow it.  */
+  if (is_made && second.follows_pointers && !is_worth_observing (&second, plain_ops))
+    {
+      second.avoids_pointers = true;
+      is_made = attempt (translate_helper, &job, refusal);
+    }
+  is_made = is_made && is_worth_observing (&second, plain_ops);
   helper->misses_definition |= second.misses_definition;
   if (is_made)
     emit_helper (emitted, &second);

@@ -323,6 +323,7 @@ transfer_range (const struct value *model, const struct range inputs[MAX_INPUTS]
       return range_of_bits (model->len, model->is_signed);
     case OP_HAS_VECTORS:
     case OP_IS_USER_MODE:
+    case OP_IS_STEADY:
     case OP_IS_BETWEEN:
       return range_between (0, 1);
     case OP_SUBJECT:

@@ -8,6 +8,11 @@
 #include "gimple-passes/ir/rewrite.h"
 #include "gimple-passes/specialise/run.h"
 
+enum
+{
+  FEWEST_STEADY_OPS = 7 /* on whole words, so that flags and their tests do not count */
+};
+
 static bool
 is_field (const struct value *v)
 {
@@ -114,7 +119,61 @@ reuse_observed (const struct value *old, const struct value *model, void *data)
   EACH (source, *sources)
     if (*source == old)
       return as_observed (old);
+    else if (old->op == OP_SEXTRACT && old->len == 1 && is_argument_bit (*source)
+             && (*source)->in[0] == old->in[0] && (*source)->pos == old->pos)
+      return binary (OP_SUB, constant (0), as_observed (*source));
   return NULL;
+}
+
+/* The field of the state on which V alone depends at run time, or NULL.  SOLE has it for earlier
+   values.  */
+static struct value *
+sole_field (struct value *v, struct value *const *sole)
+{
+  struct value *field = NULL;
+
+  if (v->op == OP_LOAD && is_field (v))
+    return v;
+  for (unsigned i = 0; i < MAX_INPUTS && v->in[i] && has (v->op, OP_PURE); i++)
+    if (!is_early (v->in[i]))
+      {
+        if (!sole[v->in[i]->slot] || (field && field != sole[v->in[i]->slot]))
+          return NULL;
+        field = sole[v->in[i]->slot];
+      }
+  return field;
+}
+
+static struct value *
+observe_if_steady (const struct value *old, const struct value *model, void *data)
+{
+  const value_list *fields = data;
+
+  EACH (field, *fields)
+    if (*field == old)
+      return choose (intern (&(struct value){ .op = OP_IS_STEADY }), as_observed (old),
+                     intern (model));
+  return NULL;
+}
+
+/* Data such as a key is worth comparing if much is worked out from it alone, and if it stays the
+   same.  Only the runtime can find that out.  */
+static void
+observe_steady_data (sequence regions)
+{
+  const value_list all = values_in (regions);
+  struct value **sole = NEW_ARRAY (struct value *, all.count);
+  unsigned *ops = NEW_ARRAY (unsigned, all.count);
+  value_list fields = { 0 };
+
+  EACH (v, all)
+    {
+      struct value *field = sole[(*v)->slot] = sole_field (*v, sole);
+      if (field && range_span ((*v)->range) >= UINT32_MAX
+          && ++ops[field->slot] == FEWEST_STEADY_OPS)
+        PUSH (fields, field);
+    }
+  rewrite (regions, all, observe_if_steady, &fields);
 }
 
 /* A field that is observed anyway may as well be known where it is only compared, unless it is
@@ -135,4 +194,5 @@ spread_observed (const struct run *run, sequence regions)
         || data.items[(*source)->slot] != *source)
       PUSH (compared, *source);
   rewrite (regions, values_in (regions), reuse_observed, &compared);
+  observe_steady_data (regions);
 }

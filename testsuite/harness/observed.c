@@ -31,6 +31,7 @@ void choose_observed_state(const Helper *helper, unsigned attempt)
     if (!emitter->observations) {
         return;
     }
+    h2t_settings.assumes_steady = attempt % 3 == 1;
     if (attempt == 0) {
         reset = *cpu_env(the_cpu);
         return;
@@ -57,7 +58,9 @@ void repeat_observed_state(const Helper *helper)
 
     for (int n = 0; n < emitter->observation_count; n++) {
         if (guard.needed[n / 64] >> n % 64 & 1) {
-            set_bits(&emitter->observations[n], emitter->observations[n].mask, guard.snapshot[n]);
+            const H2TObservation *row = &emitter->observations[n];
+
+            set_bits(row, h2t_guarded_bits(row, h2t_settings.assumes_steady), guard.snapshot[n]);
         }
     }
     if (emitter->observation_count && random_below(FAILING_ODDS) == 0) {

@@ -53,4 +53,39 @@ helper_chooses_algorithm (CPUArchState *env, uint32_t x)
 /* { dg-final { scan-log {^chooses_algorithm: OK\n  only as observed; otherwise: needs more} } } */
 /* { dg-final { scan-observed chooses_algorithm {IN_STATE\(\d+, 4, 0x2\)} {csr\[5\]} } } */
 
+static uint64_t
+stir (uint64_t x)
+{
+  x = (x ^ x >> 29) * 0x9e3779b97f4a7c15;
+  x = (x << 31 | x >> 33) * 0x9e3779b97f4a7c15;
+  return (x ^ x >> 32) * 5 + 1;
+}
+
+/* So much is worked out from this key alone that comparing it is quicker.  */
+uint64_t
+helper_stirs_key (CPUArchState *env, uint64_t pointer)
+{
+  const struct layout layout = layout_of (env, pointer);
+  const uint64_t extension = (int64_t)(pointer << 8) >> 63;
+
+  return (pointer ^ stir (env->wide)) >> layout.shift << layout.width ^ extension;
+}
+/* { dg-final { scan-observed stirs_key {wide} {csr\[5\]} } } */
+
+static const uint32_t device = 77;
+const uint32_t *test_device = &device;
+
+/* On one kind of CPU a pointer has a say in all that follows, so that kind is left to the call.  */
+uint64_t
+helper_may_ask_device (CPUArchState *env, uint64_t x)
+{
+  const uint32_t control = env->csr[4] & 1 ? *test_device : env->csr[0];
+
+  for (int bit = 0; bit < 30; bit++)
+    if (control >> bit & 1)
+      x = x * 3 + bit;
+  return x;
+}
+/* { dg-final { scan-observed may_ask_device {csr\[0\]} {device} } } */
+
 /* { dg-final { run-on-jit } } */

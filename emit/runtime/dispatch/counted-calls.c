@@ -1,38 +1,51 @@
 /*
- * A counted call goes to a stub, with a ticket after the helper's own arguments.  The stub counts,
- * and then jumps to the helper, so that GETPC() still finds the block.
+ * A counted call goes to a stub, with a ticket after the helper's own arguments.  The stub takes
+ * the call's weight from its thread's credit, and a sample when that runs out.  A counter for each
+ * site would cost a cache miss.  The stub then jumps to the helper, so that GETPC() still finds the
+ * block.
  */
 #include "qemu/osdep.h"
 #include "dispatch/dispatch.h"
 
 #ifndef H2T_IS_CALLED_BY_TARGET
 
-/* The calls for which the slow path runs before the last, so that all of a block's sites see it. */
-enum { H2T_LAST_CALLS = 2 };
-
 typedef uint64_t H2TWord;
 
-/* An array in a stub's own frame would keep it from ending in a jump. */
+static __thread int h2t_credit;
+
+/*
+ * The credit varies, or it could keep in step with a loop of the guest's.  An array in a stub's own
+ * frame would keep it from ending in a jump.
+ */
 static void __attribute__((noipa))
-h2t_count_slowly(H2TWord ticket, const void *return_address, H2TWord a, H2TWord b, H2TWord c,
+h2t_renew_credit(H2TWord ticket, const void *return_address, H2TWord a, H2TWord b, H2TWord c,
                  H2TWord d, H2TWord e, H2TWord f)
 {
-    h2t_count_ran_low(ticket, return_address, (const uint64_t[]){a, b, c, d, e, f});
+    enum { GOLDEN_STEP = 40503 };
+    static __thread unsigned variation;
+
+    variation = (variation + GOLDEN_STEP) % H2T_SAMPLE_WEIGHT;
+    h2t_credit += H2T_SAMPLE_WEIGHT / 2 + (int)variation;
+    h2t_take_sample(ticket, return_address, (const uint64_t[]){a, b, c, d, e, f});
 }
 
 #define H2T_JUMPS                                                                                  \
     __attribute__((optimize("O2"), noipa, no_sanitize("address", "thread"),                        \
                    no_instrument_function, no_profile_instrument_function))
 
+#define H2T_BEFORE(...) __VA_ARGS__ __VA_OPT__(, )
+/* Apart, the usual way saves no registers. */
 #define H2T_DEFINE_STUB(N, PARAMETERS, ARGUMENTS, TYPES, ...)                                      \
+    static H2TWord H2T_JUMPS h2t_sample_##N PARAMETERS                                             \
+    {                                                                                              \
+        h2t_renew_credit(ticket, __builtin_return_address(0), __VA_ARGS__);                        \
+        return ((H2TWord(*) TYPES)h2t_entries[ticket >> H2T_TICKET_HELPER].helper) ARGUMENTS;      \
+    }                                                                                              \
     static H2TWord H2T_JUMPS h2t_count_##N PARAMETERS                                              \
     {                                                                                              \
-        int16_t *countdown = &h2t_countdowns[ticket % H2T_SLOTS];                                  \
-        const int left = __atomic_load_n(countdown, __ATOMIC_RELAXED) - 1;                         \
-                                                                                                   \
-        __atomic_store_n(countdown, left, __ATOMIC_RELAXED);                                       \
-        if (unlikely(left <= H2T_LAST_CALLS)) {                                                    \
-            h2t_count_slowly(ticket, __builtin_return_address(0), __VA_ARGS__);                    \
+        h2t_credit -= (int)(ticket % (1 << H2T_TICKET_SLOT));                                      \
+        if (unlikely(h2t_credit < 0)) {                                                            \
+            return h2t_sample_##N(H2T_BEFORE ARGUMENTS ticket);                                    \
         }                                                                                          \
         return ((H2TWord(*) TYPES)h2t_entries[ticket >> H2T_TICKET_HELPER].helper) ARGUMENTS;      \
     }
@@ -74,8 +87,11 @@ static bool h2t_stubs_jump(void)
 
     h2t_entries[H2T_PROBE_ENTRY].helper = (void (*)(void))h2t_caller_of_probe;
     for (int count = 0; count < H2T_MAX_ARGS; count++) {
-        h2t_countdowns[0] = INT16_MAX;
-        all_jump &= h2t_probe(h2t_stubs[count], ticket) == h2t_probe(h2t_caller_of_probe, ticket);
+        for (int credit = -1; credit <= 0; credit++) {
+            h2t_credit = credit;
+            all_jump &=
+                h2t_probe(h2t_stubs[count], ticket) == h2t_probe(h2t_caller_of_probe, ticket);
+        }
     }
     return all_jump;
 }

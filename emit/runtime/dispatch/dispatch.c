@@ -80,6 +80,7 @@ static void h2t_try_site(H2TSite *site, bool is_wanted)
 {
     h2t_emit_site(site, h2t_run_emitter);
     if (site->outcome == H2T_INLINED) {
+        h2t_learn_from_exits(site);
         h2t_note_named_globals(site);
         site->estimate = h2t_estimate(site);
         site->outcome = h2t_judge_ops(site, is_wanted);
@@ -128,9 +129,10 @@ static void h2t_try_observing(H2TSite *site, int count)
     const H2TSnapshots snapshots =
         is_watched ? h2t_find_snapshot(site, site->snapshot) : H2T_NO_SNAPSHOT;
 
+    site->is_steady = is_watched ? snapshots <= H2T_FIRST_SNAPSHOT : h2t_settings.assumes_steady;
     if (snapshots == H2T_TOO_MANY_SNAPSHOTS) {
         site->outcome = H2T_UNSTEADY;
-    } else if (snapshots == H2T_NO_SNAPSHOT && !(h2t_is_eager() && h2t_observe_now(site, count))) {
+    } else if (snapshots == H2T_NO_SNAPSHOT && !h2t_observe_now(site, count)) {
         site->outcome = H2T_WAITING;
     } else {
         h2t_try_emitter(site, site->entry->observing, count);

@@ -7,7 +7,7 @@
 
 typedef struct H2TSettings {
     bool off, eager, force, log;
-    bool prefers_observing; /* even under force, for tests */
+    bool prefers_observing, assumes_steady; /* even under force, for tests */
     GPtrArray *only, *skip;
 } H2TSettings;
 
@@ -31,12 +31,14 @@ enum { H2T_PROBE_ENTRY = 0 }; /* no helper's */
 extern H2TEntry *h2t_entries;
 H2TEntry *h2t_find_entry(void *helper);
 
-/* A ticket has a counter's slot, whether the call is on a side exit, the site's place, and its
- * entry's number. */
+/*
+ * A ticket has, from its low bits up: the call's weight, a counter's slot, whether the call is on a
+ * side exit, the site's place, and its entry's number.
+ */
 enum {
-    H2T_SLOT_BITS = 16,
-    H2T_SLOTS = 1 << H2T_SLOT_BITS,
-    H2T_TICKET_EXIT = H2T_SLOT_BITS,
+    H2T_TICKET_SLOT = 16,
+    H2T_SLOTS = 1 << 16,
+    H2T_TICKET_EXIT = H2T_TICKET_SLOT + 16,
     H2T_TICKET_PLACE,
     H2T_MAX_PLACES = 1 << 10,
     H2T_TICKET_HELPER = H2T_TICKET_PLACE + 10
@@ -45,11 +47,13 @@ enum {
 /* hot.c */
 typedef enum H2TSnapshots {
     H2T_NO_SNAPSHOT,
-    H2T_HAS_SNAPSHOT,
+    H2T_FIRST_SNAPSHOT,
+    H2T_LATER_SNAPSHOT,
     H2T_TOO_MANY_SNAPSHOTS
 } H2TSnapshots;
-extern int16_t h2t_countdowns[];
-void h2t_count_ran_low(uint64_t ticket, const void *return_address, const uint64_t *arguments);
+/* The weight of the calls from one sample to the next, on average. */
+enum { H2T_SAMPLE_WEIGHT = 1 << 16 };
+void h2t_take_sample(uint64_t ticket, const void *return_address, const uint64_t *arguments);
 bool h2t_can_wait(const H2TSite *site, int count);
 /* Whether the block is being translated again because it is hot. */
 bool h2t_is_promoted(void);

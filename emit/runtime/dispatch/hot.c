@@ -1,10 +1,10 @@
 /*
  * Hot sites.  Most code runs only a few times, and inlining there costs more than it gains.  So a
- * site starts as a call that is counted.  When the count runs out, its block is thrown away, and
- * is translated again with the helpers inline.
+ * site starts as a call that is sampled.  After a few samples, its block is thrown away, and is
+ * translated again with the helpers inline.
  *
- * The last counted calls also take the snapshots for emitters that observe.  If a guard then keeps
- * failing, its exit is counted in the same way, and the site is observed again.
+ * The last sample also takes the snapshot for an emitter that observes.  The site's side exit is
+ * sampled too, and if the guard keeps failing, the site is observed again.
  *
  * Nothing here decides what the guest sees, so counters may be shared, and threads may lose counts.
  */
@@ -18,9 +18,11 @@
 enum {
     /* The runs that are worth a second translation, as timed on compilers and codecs. */
     H2T_VECTOR_RUNS = 100,
-    H2T_SCALAR_RUNS = 16000,
-    H2T_FAILED_RUNS = INT16_MAX,
-    H2T_MAX_SNAPSHOTS = 3
+    H2T_SCALAR_RUNS = 10000,
+    H2T_HOT_SAMPLES = 4,
+    H2T_FAILED_SAMPLES = 8,
+    H2T_MAX_SNAPSHOTS = 3,
+    H2T_HINTS = 256
 };
 
 typedef struct H2TBlockKey {
@@ -28,8 +30,9 @@ typedef struct H2TBlockKey {
 } H2TBlockKey;
 
 typedef struct H2THotSite {
-    uint64_t name; /* its ticket, with no slot and no exit bit */
-    int snapshot_count;
+    uint64_t name; /* the place and the entry from its ticket */
+    int snapshot_count, failed_samples;
+    bool is_steady;
     uint64_t needed[2];
     int64_t snapshot[];
 } H2THotSite;
@@ -41,8 +44,10 @@ typedef struct H2THotBlock {
     GSList *sites;
 } H2THotBlock;
 
-H2T_SHARED int16_t h2t_countdowns[H2T_SLOTS];
-static bool h2t_may_be_promoted[H2T_SLOTS];
+static uint8_t h2t_samples[H2T_SLOTS];
+/* The promoted blocks that wait for their translation, by hash.  Most blocks need look no further.
+ */
+static unsigned h2t_waiting_blocks[H2T_HINTS];
 static GHashTable *h2t_hot_blocks;
 static pthread_mutex_t h2t_hot_lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -119,11 +124,17 @@ static H2THotSite *h2t_hot_site(H2THotBlock *block, uint64_t ticket, const H2TEm
     return site;
 }
 
-static bool *h2t_promotion_hint(const TranslationBlock *tb)
+static unsigned *h2t_waiting_beside(const H2TBlockKey *key)
 {
-    const H2TBlockKey key = h2t_key_of(tb);
+    return &h2t_waiting_blocks[h2t_hash_block(key) % H2T_HINTS];
+}
 
-    return &h2t_may_be_promoted[h2t_hash_block(&key) % H2T_SLOTS];
+static void h2t_set_promoted(H2THotBlock *block, bool is_promoted)
+{
+    unsigned *waiting = h2t_waiting_beside(&block->key);
+
+    qatomic_set(waiting, *waiting + is_promoted - block->is_promoted);
+    block->is_promoted = is_promoted;
 }
 
 static bool h2t_fails_guard(const H2THotSite *site, const H2TEmitter *emitter, const int64_t *now)
@@ -132,12 +143,13 @@ static bool h2t_fails_guard(const H2THotSite *site, const H2TEmitter *emitter, c
 
     for (int n = 0; n < emitter->observation_count; n++) {
         fails |= (site->needed[n / 64] >> n % 64 & 1) &&
-                 ((site->snapshot[n] ^ now[n]) & emitter->observations[n].mask);
+                 ((site->snapshot[n] ^ now[n]) &
+                  h2t_guarded_bits(&emitter->observations[n], site->is_steady));
     }
     return fails;
 }
 
-/* False if the site's code would come out as it is. */
+/* False if the site's code is to stay as it is. */
 static bool h2t_observe_site(H2THotBlock *block, uint64_t ticket, const uint64_t *arguments)
 {
     const H2TEmitter *emitter = h2t_entries[ticket >> H2T_TICKET_HELPER].observing;
@@ -146,27 +158,39 @@ static bool h2t_observe_site(H2THotBlock *block, uint64_t ticket, const uint64_t
     int64_t now[H2T_MAX_OBSERVATIONS];
 
     h2t_take_snapshot(emitter, cpu_env(current_cpu), arguments, now);
-    if (is_exit && !h2t_fails_guard(site, emitter, now)) {
+    if (is_exit &&
+        (!h2t_fails_guard(site, emitter, now) || ++site->failed_samples < H2T_FAILED_SAMPLES)) {
         return false;
     }
     memcpy(site->snapshot, now, emitter->observation_count * sizeof(int64_t));
     site->snapshot_count = is_exit ? site->snapshot_count + 1 : MAX(site->snapshot_count, 1);
+    site->failed_samples = 0;
     return true;
 }
 
-H2T_SHARED void h2t_count_ran_low(uint64_t ticket, const void *return_address,
-                                  const uint64_t *arguments)
+static uint8_t *h2t_samples_of(uint64_t ticket)
+{
+    return &h2t_samples[(ticket >> H2T_TICKET_SLOT) % H2T_SLOTS];
+}
+
+static bool h2t_becomes_hot(uint64_t ticket)
+{
+    uint8_t *samples = h2t_samples_of(ticket);
+    const int count = (qatomic_read(samples) + 1) % H2T_HOT_SAMPLES;
+
+    qatomic_set(samples, count);
+    return count == 0;
+}
+
+H2T_SHARED void h2t_take_sample(uint64_t ticket, const void *return_address,
+                                const uint64_t *arguments)
 {
     const H2TEntry *entry = &h2t_entries[ticket >> H2T_TICKET_HELPER];
     const bool is_exit = ticket >> H2T_TICKET_EXIT & 1;
-    int16_t *countdown = &h2t_countdowns[ticket % H2T_SLOTS];
-    const bool has_run_out = qatomic_read(countdown) <= 0;
-    TranslationBlock *tb = tcg_tb_lookup((uintptr_t)return_address);
+    TranslationBlock *tb =
+        is_exit || h2t_becomes_hot(ticket) ? tcg_tb_lookup((uintptr_t)return_address) : NULL;
 
-    if (has_run_out) {
-        qatomic_set(countdown, is_exit ? H2T_FAILED_RUNS : H2T_SCALAR_RUNS);
-    }
-    if (!tb || (is_exit && !has_run_out) || (qatomic_read(&tb->cflags) & CF_INVALID)) {
+    if (!tb || (qatomic_read(&tb->cflags) & CF_INVALID)) {
         return;
     }
     /* A trace would show the return to the main loop. */
@@ -176,11 +200,9 @@ H2T_SHARED void h2t_count_ran_low(uint64_t ticket, const void *return_address,
     h2t_lock_hot();
 
     H2THotBlock *block = h2t_hot_block(tb);
-    const bool promotes =
-        (!entry->observing || h2t_observe_site(block, ticket, arguments)) && has_run_out;
+    const bool promotes = !entry->observing || h2t_observe_site(block, ticket, arguments);
     if (promotes) {
-        block->is_promoted = true;
-        qatomic_set(h2t_promotion_hint(tb), true);
+        h2t_set_promoted(block, true);
     }
     h2t_unlock_hot();
     if (promotes && h2t_settings.log) {
@@ -206,12 +228,15 @@ H2T_SHARED bool h2t_can_wait(const H2TSite *site, int count)
 
 H2T_SHARED bool h2t_is_promoted(void)
 {
-    if (!qatomic_read(h2t_promotion_hint(tcg_ctx->gen_tb))) {
+    const H2TBlockKey key = h2t_key_of(tcg_ctx->gen_tb);
+
+    if (!qatomic_read(h2t_waiting_beside(&key))) {
         return false;
     }
     h2t_lock_hot();
 
-    const bool is_promoted = h2t_hot_block(tcg_ctx->gen_tb)->is_promoted;
+    const H2THotBlock *block = g_hash_table_lookup(h2t_hot_blocks, &key);
+    const bool is_promoted = block && block->is_promoted;
     h2t_unlock_hot();
     return is_promoted;
 }
@@ -219,7 +244,7 @@ H2T_SHARED bool h2t_is_promoted(void)
 H2T_SHARED void h2t_end_promotion(void)
 {
     h2t_lock_hot();
-    h2t_hot_block(tcg_ctx->gen_tb)->is_promoted = false;
+    h2t_set_promoted(h2t_hot_block(tcg_ctx->gen_tb), false);
     h2t_unlock_hot();
 }
 
@@ -230,18 +255,20 @@ static uint64_t h2t_ticket_of(const H2TSite *site, bool is_exit)
 
     return number << H2T_TICKET_HELPER |
            (uint64_t)(site->place % H2T_MAX_PLACES) << H2T_TICKET_PLACE |
-           (uint64_t)is_exit << H2T_TICKET_EXIT | slot % H2T_SLOTS;
+           (uint64_t)is_exit << H2T_TICKET_EXIT | slot % H2T_SLOTS << H2T_TICKET_SLOT;
 }
 
 H2T_SHARED void h2t_count_site(H2TSite *site, bool is_exit)
 {
-    const bool has_vectors = site->entry->first->size == H2T_HAS_VECTORS;
+    const bool is_soon_hot = site->entry->first->size == H2T_HAS_VECTORS && !is_exit;
+    const int runs = is_soon_hot ? H2T_VECTOR_RUNS : H2T_SCALAR_RUNS;
 
     site->is_counted = true;
-    site->ticket = h2t_ticket_of(site, is_exit);
-    qatomic_set(&h2t_countdowns[site->ticket % H2T_SLOTS], is_exit       ? H2T_FAILED_RUNS
-                                                           : has_vectors ? H2T_VECTOR_RUNS
-                                                                         : H2T_SCALAR_RUNS);
+    site->ticket = h2t_ticket_of(site, is_exit) | H2T_HOT_SAMPLES * H2T_SAMPLE_WEIGHT / runs;
+    /* Code that keeps being written again would soon add up to that. */
+    if (is_soon_hot) {
+        qatomic_set(h2t_samples_of(site->ticket), 0);
+    }
 }
 
 H2T_SHARED H2TSnapshots h2t_find_snapshot(const H2TSite *site, int64_t *snapshot)
@@ -256,7 +283,8 @@ H2T_SHARED H2TSnapshots h2t_find_snapshot(const H2TSite *site, int64_t *snapshot
     memcpy(snapshot, hot->snapshot, emitter->observation_count * sizeof(int64_t));
     h2t_unlock_hot();
     return count == 0                   ? H2T_NO_SNAPSHOT
-           : count <= H2T_MAX_SNAPSHOTS ? H2T_HAS_SNAPSHOT
+           : count == 1                 ? H2T_FIRST_SNAPSHOT
+           : count <= H2T_MAX_SNAPSHOTS ? H2T_LATER_SNAPSHOT
                                         : H2T_TOO_MANY_SNAPSHOTS;
 }
 
@@ -266,6 +294,7 @@ H2T_SHARED void h2t_watch_guard(H2TSite *site)
     h2t_lock_hot();
 
     H2THotSite *hot = h2t_hot_site(h2t_hot_block(tcg_ctx->gen_tb), site->ticket, site->emitter);
+    hot->is_steady = site->is_steady;
     memcpy(hot->needed, site->needed, sizeof(hot->needed));
     memcpy(hot->snapshot, site->snapshot, site->emitter->observation_count * sizeof(int64_t));
     h2t_unlock_hot();

@@ -167,6 +167,8 @@ TCGLabel *h2t_cold_label(int percent);
 
 /* The value of an observation's field in the site's snapshot. */
 int64_t h2t_observed(int number);
+/* Whether fields that are only data are worth observing too. */
+bool h2t_is_steady(void);
 /* Leaves for the call if an observation in this set of their numbers no longer holds. */
 void h2t_gen_guard(uint64_t first_needed, uint64_t more_needed);
 

@@ -101,6 +101,44 @@ H2T_SHARED void h2t_emit_site(H2TSite *site, void (*emit)(void *site))
     tcg_swap_vecop_list(listed);
 }
 
+static bool h2t_is_read_after(const TCGOp *op, const TCGTemp *temp)
+{
+    while ((op = QTAILQ_NEXT(op, link))) {
+        for (int i = 0; i < h2t_input_count(op); i++) {
+            if (arg_temp(op->args[h2t_output_count(op) + i]) == temp) {
+                return true;
+            }
+        }
+        if (h2t_defines(op, temp)) {
+            break;
+        }
+    }
+    return false;
+}
+
+/*
+ * Past an exit that is taken unless a value is some constant, it is that constant.  TCG's optimiser
+ * does not see that, but it folds what follows a move.
+ */
+H2T_SHARED void h2t_learn_from_exits(const H2TSite *site)
+{
+    enum { VALUE, OTHER, CONDITION, LABEL };
+
+    for (TCGOp *op = site->cold ? h2t_first_op(site) : NULL; op; op = QTAILQ_NEXT(op, link)) {
+        const TCGOpDef *def = &tcg_op_defs[op->opc];
+
+        if ((def->flags & TCG_OPF_COND_BRANCH) && def->nb_iargs == CONDITION &&
+            op->args[CONDITION] == TCG_COND_NE && arg_label(op->args[LABEL]) == site->cold &&
+            arg_temp(op->args[VALUE])->kind == TEMP_EBB &&
+            arg_temp(op->args[OTHER])->kind == TEMP_CONST &&
+            h2t_is_read_after(op, arg_temp(op->args[VALUE]))) {
+            tcg_ctx->emit_before_op = QTAILQ_NEXT(op, link);
+            h2t_gen_move(arg_temp(op->args[VALUE]), arg_temp(op->args[OTHER]));
+            tcg_ctx->emit_before_op = NULL;
+        }
+    }
+}
+
 H2T_SHARED void h2t_free_temps(H2TSite *site)
 {
     for (int i = 0; i < site->own_count; i++) {

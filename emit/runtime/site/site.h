@@ -39,6 +39,7 @@ typedef struct H2TSite {
     int place;            /* among the block's sites */
     bool is_counted;      /* its call goes through a stub, */
     uint64_t ticket;      /* which gets this */
+    bool is_steady;       /* its state is taken to change hardly at all */
     bool is_emitting;
     bool is_demanded;       /* the front end called the emitter itself */
     void *context;          /* and gave it this */
@@ -75,6 +76,7 @@ extern __thread H2TSite h2t_site;
 const char *h2t_outcome_text(H2TOutcome outcome);
 void h2t_start_site(const H2TEmitter *emitter, const TCGHelperInfo *info, TCGTemp *const *temps);
 void h2t_emit_site(H2TSite *site, void (*emit)(void *site));
+void h2t_learn_from_exits(const H2TSite *site);
 void h2t_free_temps(H2TSite *site);
 void h2t_undo_site(H2TSite *site);
 void h2t_keep_temps_across_labels(void);

@@ -41,9 +41,20 @@ H2T_SHARED int64_t h2t_observed(int number)
     return h2t_site.snapshot[number];
 }
 
+H2T_SHARED bool h2t_is_steady(void)
+{
+    return h2t_site.is_steady;
+}
+
+H2T_SHARED uint64_t h2t_guarded_bits(const H2TObservation *row, bool is_steady)
+{
+    return is_steady && row->place != H2T_ARGUMENT ? MAKE_64BIT_MASK(0, 8 * row->bytes) : row->mask;
+}
+
 /* Some bits that must be as they were.  Neighbours in memory share one. */
 typedef struct H2TCheck {
     H2TObservation what;
+    uint64_t allowed; /* the bits that may be compared: those, and perhaps the ones around them */
     uint64_t expected;
 } H2TCheck;
 
@@ -59,6 +70,7 @@ static H2TCheck h2t_widened(H2TCheck check)
     check.what.offset -= within;
     check.what.bytes = H2T_GUARD_WORD;
     check.what.mask <<= 8 * within;
+    check.allowed <<= 8 * within;
     check.expected <<= 8 * within;
     return check;
 }
@@ -76,6 +88,7 @@ static H2TCheck h2t_narrowed(H2TCheck check)
         check.what.bytes /= 2;
         check.what.offset += is_high ? check.what.bytes : 0;
         check.what.mask >>= is_high ? half : 0;
+        check.allowed >>= is_high ? half : 0;
         check.expected >>= is_high ? half : 0;
     }
     return check;
@@ -87,6 +100,7 @@ static int h2t_add_check(H2TCheck *checks, int count, H2TCheck added)
         if (known->what.place == added.what.place && known->what.offset == added.what.offset &&
             known->what.bytes == added.what.bytes && known->what.variable == added.what.variable) {
             known->what.mask |= added.what.mask;
+            known->allowed |= added.allowed;
             known->expected |= added.expected;
             return count;
         }
@@ -99,6 +113,8 @@ static int h2t_add_check(H2TCheck *checks, int count, H2TCheck added)
 static void h2t_gen_difference(TCGv_i64 to, H2TCheck check)
 {
     const H2TObservation *what = &check.what;
+    const uint64_t whole = MAKE_64BIT_MASK(0, 8 * what->bytes),
+                   mask = whole & ~check.allowed ? what->mask : whole;
     TCGTemp *argument = what->place == H2T_ARGUMENT ? h2t_site.temps[1 + what->offset] : NULL;
 
     if (what->place == H2T_STATE) {
@@ -111,10 +127,10 @@ static void h2t_gen_difference(TCGv_i64 to, H2TCheck check)
     } else {
         tcg_gen_extu_i32_i64(to, temp_tcgv_i32(argument));
     }
-    if (what->mask != MAKE_64BIT_MASK(0, 8 * what->bytes)) {
-        tcg_gen_andi_i64(to, to, (int64_t)what->mask);
+    if (mask != whole) {
+        tcg_gen_andi_i64(to, to, (int64_t)mask);
     }
-    tcg_gen_xori_i64(to, to, (int64_t)check.expected);
+    tcg_gen_xori_i64(to, to, (int64_t)(check.expected & mask));
 }
 
 H2T_SHARED void h2t_gen_guard(uint64_t first_needed, uint64_t more_needed)
@@ -129,8 +145,10 @@ H2T_SHARED void h2t_gen_guard(uint64_t first_needed, uint64_t more_needed)
         const H2TObservation *row = &site->emitter->observations[n];
 
         if (site->needed[n / 64] >> n % 64 & 1) {
-            count = h2t_add_check(checks, count,
-                                  h2t_widened((H2TCheck){*row, site->snapshot[n] & row->mask}));
+            const uint64_t allowed = h2t_guarded_bits(row, site->is_steady);
+
+            count = h2t_add_check(
+                checks, count, h2t_widened((H2TCheck){*row, allowed, site->snapshot[n] & allowed}));
         }
     }
     if (count == 0) {

@@ -23,6 +23,8 @@ H2TOutcome h2t_check_flags(const H2TSite *site);
 
 void h2t_note_first_write(intptr_t offset, intptr_t size);
 /* observed.c */
+/* The bits that a guard may compare.  With all of a field, it needs no mask. */
+uint64_t h2t_guarded_bits(const H2TObservation *row, bool is_steady);
 void h2t_take_snapshot(const H2TEmitter *emitter, const void *env, const uint64_t *arguments,
                        int64_t *snapshot);
 /* state.c */
