@@ -1,20 +1,46 @@
 # shellcheck shell=bash
-# Debian's kernels as guests, for scripts/check-qemu and scripts/sanitize.  Needs lib.sh.
+# Debian's kernels as guests, for scripts/check-qemu, scripts/sanitize and scripts/bench.  Needs lib.sh.
+
+# fetch_kernel FOLDER SUITE DEBIAN_ARCH KERNEL_PACKAGE: starts FOLDER afresh, with the kernel and with busybox in root/.
+fetch_kernel() {
+    local kernel
+    rm -rf "$1" && mkdir -p "$1/root/dev"
+    : > "$1/root/dev/null"
+    (cd "$1" && private_apt "$2-$3" "$2" "$3" download busybox-static)
+    kernel=$(/usr/lib/apt/apt-helper cat-file "${cache:?}/apt/$2-$3"/lists/*_Packages* | sed -n "/^Package: $4\$/,/^\$/s/^Depends: \([^ ]*\).*/\1/p")
+    (cd "$1" && private_apt "$2-$3" "$2" "$3" download "$kernel")
+    dpkg -x "$1"/busybox-static_*.deb "$1/root"
+    dpkg --fsys-tarfile "$1"/linux-image-*.deb | tar -xO --wildcards './boot/vmlinu*' > "$1/kernel"
+}
+
+# pack_initrd FOLDER LINE...: the lines are its init, which ends by rebooting.
+pack_initrd() {
+    printf '%s\n' '#!/bin/busybox sh' "${@:2}" 'busybox reboot -f' > "$1/root/init"
+    chmod +x "$1/root/init"
+    (cd "$1/root" && find . | cpio --quiet -o -H newc) > "$1/initrd"
+}
+
+# Prints a folder with Debian 13's arm64 kernel, and an initrd that runs two of the everyday scripts.
+everyday_system() {
+    local root folder=$cache/guests/everyday-system scripts=${top:?}/testsuite/bench/everyday
+    if [ ! -e "$folder/initrd" ]; then
+        root=$("$top/scripts/get-sysroot" --everyday aarch64 perl-base sqlite3)
+        fetch_kernel "$folder" trixie arm64 linux-image-cloud-arm64
+        cp -a "$root"/{bin,lib} "$scripts"/work.{pl,sql} "$folder/root"
+        cp -a "$root"/usr/{bin,lib} "$folder/root/usr"
+        pack_initrd "$folder" 'perl work.pl' 'sqlite3 -init work.sql :memory: .quit'
+    fi
+    echo "$folder"
+}
 
 # make_initrd FOLDER TARGET DEBIAN_ARCH KERNEL_PACKAGE CPUS: its init decodes a picture on each CPU.
 make_initrd() {
-    local root kernel
-    root=$("${top:?}/scripts/get-sysroot" "$2")
-    kernel=$(/usr/lib/apt/apt-helper cat-file "${cache:?}/apt/bookworm-$3"/lists/*_Packages* | sed -n "/^Package: $4\$/,/^\$/s/^Depends: \([^ ]*\).*/\1/p")
-    rm -rf "$1" && mkdir -p "$1/root"/{lib,usr/lib,dev}
-    (cd "$1" && private_apt "bookworm-$3" bookworm "$3" download busybox-static "$kernel")
-    dpkg -x "$1"/busybox-static_*.deb "$1/root"
-    dpkg --fsys-tarfile "$1"/linux-image-*.deb | tar -xO --wildcards './boot/vmlinu*' > "$1/kernel"
+    local root
+    root=$("$top/scripts/get-sysroot" "$2")
+    fetch_kernel "$1" bookworm "$3" "$4"
+    mkdir -p "$1/root"/{lib,usr/lib}
     cp -L "$root"/lib/{ld*.so.1,*-linux-gnu/libc.so.6} "$root"/usr/{bin/djpeg,lib/*-linux-gnu/libjpeg.so.62} "$cache/inputs/picture.jpg" "$1/root/lib"
-    printf '%s\n' '#!/bin/busybox sh' "for cpu in $5; do busybox taskset \$cpu /lib/djpeg /lib/picture.jpg | busybox md5sum & done; wait" 'busybox reboot -f' > "$1/root/init"
-    chmod +x "$1/root/init"
-    : > "$1/root/dev/null"
-    (cd "$1/root" && find . | cpio --quiet -o -H newc) > "$1/initrd"
+    pack_initrd "$1" "for cpu in $5; do busybox taskset \$cpu /lib/djpeg /lib/picture.jpg | busybox md5sum & done; wait"
 }
 
 # boots QEMU_BUILD TARGET WORDS, for HELPER2TCG.  A kernel's messages vary, so this goes by the picture's checksum.

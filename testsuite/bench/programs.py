@@ -29,12 +29,12 @@ PROGRAMS = {
 
 # From Debian 13.  A name is a pattern below usr/.
 EVERYDAY = {
-    "python": "bin/python3 -S -B {scripts}/everyday/work.py",
-    "perl": "bin/perl {scripts}/everyday/work.pl",
-    "bash": "bin/bash {scripts}/everyday/work.sh",
-    "cc1": "libexec/gcc/*/14/cc1 -quiet -O2 -nostdinc {scripts}/everyday/work.i -o -",
-    "sqlite": "bin/sqlite3 -init {scripts}/everyday/work.sql :memory: .quit",
-    "lua": "bin/lua5.4 {scripts}/everyday/work.lua",
+    "python": "bin/python3 -S -B {scripts}/work.py",
+    "perl": "bin/perl {scripts}/work.pl",
+    "bash": "bin/bash {scripts}/work.sh",
+    "cc1": "libexec/gcc/*/14/cc1 -quiet -O2 -nostdinc {scripts}/work.i -o -",
+    "sqlite": "bin/sqlite3 -init {scripts}/work.sql :memory: .quit",
+    "lua": "bin/lua5.4 {scripts}/work.lua",
 }
 
 ENCODERS = [
@@ -77,9 +77,9 @@ def emulator_command(emulators: Path, guest: str, root: Path) -> Command:
     return [emulators / f"qemu-{target}", "-L", root, "-E", f"LD_LIBRARY_PATH={library_path(root)}", *(["-cpu", cpu] if cpu else [])]
 
 
-def everyday_command(emulators: Path, guest: str, program: str) -> Command:
+def everyday_command(emulators: Path, guest: str, program: str, folder: str = "everyday") -> Command:
     root = script("get-sysroot", "--everyday", guest.partition(":")[0])
-    pattern, *arguments = (word.format(scripts=SCRIPTS) for word in EVERYDAY[program].split())
+    pattern, *arguments = (word.format(scripts=SCRIPTS / folder) for word in EVERYDAY[program].split())
     return [*emulator_command(emulators, guest, root), next(root.glob(f"usr/{pattern}")), *arguments]
 
 

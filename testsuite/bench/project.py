@@ -31,8 +31,8 @@ def script(name: str, *arguments: str | Path) -> Path:
 
 
 def from_library(*words: str | Path) -> str:
-    """What a command prints that uses scripts/lib.sh."""
-    return output_of("bash", "-c", '. "$0" && "$@"', TOP / "scripts/lib.sh", *words)
+    """What a command prints that uses scripts/lib.sh or scripts/kernels.sh."""
+    return output_of("bash", "-ec", '. "$0/lib.sh"; . "$0/kernels.sh"; "$@"', TOP / "scripts", *words)
 
 
 def cache_folder() -> Path:
