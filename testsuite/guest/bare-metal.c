@@ -1,5 +1,6 @@
 /* For a MIPS Malta board with no operating system: prints a checksum that helpers compute, with
-   vectors and with stores through the soft MMU, and resets.  */
+   vectors and with stores through the soft MMU, and resets.  With WAITS, it then adds to the
+   checksum and prints it again for each character that it reads.  */
 
 #include <msa.h>
 
@@ -9,7 +10,10 @@
 enum
 {
   RESET_COMMAND = 0x42,
-  ROUNDS = 10000
+  LINE_STATUS = 5,
+  HAS_INPUT = 1,
+  ROUNDS = 30000,
+  LATER_CALLS = 100
 };
 
 /* Turns on the FPU, its 64-bit registers and MSA.  */
@@ -23,6 +27,29 @@ static volatile struct __attribute__ ((packed))
   char padding;
   unsigned word;
 } unaligned;
+
+static unsigned
+mix (unsigned checksum)
+{
+  return checksum * 31 + unaligned.word;
+}
+
+static unsigned __attribute__ ((noinline)) mix_many (unsigned checksum, unsigned count)
+{
+  unsigned (*volatile callee) (unsigned) = mix;
+
+  while (count--)
+    checksum = callee (checksum);
+  return checksum;
+}
+
+static void
+print (unsigned checksum)
+{
+  for (int digit = 0; digit < 8; digit++, checksum <<= 4)
+    *SERIAL_PORT = "0123456789abcdef"[checksum >> 28];
+  *SERIAL_PORT = '\n';
+}
 
 void
 run (void)
@@ -38,11 +65,14 @@ run (void)
               :
               : "r"(&unaligned), "r"(__msa_copy_s_w ((v4i32)sum, 1) + round)
               : "memory");
-      checksum = checksum * 31 + unaligned.word;
+      checksum = mix_many (checksum, 1);
     }
-  for (int digit = 0; digit < 8; digit++, checksum <<= 4)
-    *SERIAL_PORT = "0123456789abcdef"[checksum >> 28];
-  *SERIAL_PORT = '\n';
+  print (checksum);
+#ifdef WAITS
+  for (;;)
+    if (SERIAL_PORT[LINE_STATUS] & HAS_INPUT)
+      print (checksum = mix_many (checksum + *SERIAL_PORT, LATER_CALLS));
+#endif
   *RESET_REGISTER = RESET_COMMAND;
   for (;;)
     ;

@@ -8,6 +8,7 @@ typedef word function (word);
 enum
 {
   HOT_TURNS = 20000,
+  NEW_BLOCKS = 6000,
   PAGE = 4096,
   THREADS = 3,
   STACK_WORDS = 2048,
@@ -24,6 +25,7 @@ enum
   SIGSEGV = 11,
   SIGCHLD = 17,
   SA_SIGINFO = 4,
+  SET_VECTOR_LENGTH = 50,
   RESET_KEYS = 54,
   AS_THREAD = 0x50f00,
   READ_WRITE = 3,
@@ -43,6 +45,8 @@ enum
 #define AUTHENTICATE "autia %0, %1"
 #define ADD_TO_ARGUMENT(N) (0x91000000 | (N) << 10)
 #define RETURN 0xd65f03c0
+#define SET_MODE(IS_WIDE) system_call (SYS_PRCTL, SET_VECTOR_LENGTH, (IS_WIDE) ? 32 : 16, 0, 0)
+#define USE_MODE ".arch_extension sve\n incb %0"
 #define CONTEXT_LINK 53
 #define CONTEXT_PC 55
 #else
@@ -57,6 +61,10 @@ enum
 #define AUTHENTICATE ""
 #define ADD_TO_ARGUMENT(N) (0x00050513 | (N) << 20)
 #define RETURN 0x00008067
+#define VECTOR(TEXT) ".option arch, +v\n" TEXT
+#define SET_MODE(IS_WIDE)                                                                          \
+  __asm__ volatile(VECTOR ("vsetvl zero, %0, %1") : : "r"(1), "r"((IS_WIDE) ? 3 << 3 : 0))
+#define USE_MODE VECTOR ("vmv.s.x v1, %0\n vmv.x.s %0, v1")
 #define CONTEXT_LINK 23
 #define CONTEXT_PC 22
 #endif
@@ -139,6 +147,38 @@ static word __attribute__ ((noinline)) call_many (word turns)
   return sum;
 }
 
+/* QEMU translates this anew for each mode.  */
+static word
+use_mode (word number)
+{
+  __asm__ volatile(USE_MODE : "+r"(number));
+  return number + 3;
+}
+
+static word __attribute__ ((noinline)) call_in_mode (word turns)
+{
+  function *volatile callee = use_mode;
+  word sum = 0;
+
+  while (turns--)
+    sum = callee (sum);
+  return sum;
+}
+
+/* With a small code buffer, this fills it while the caller is hot.  */
+static word
+translate_many (void)
+{
+  word sum = 0;
+
+  for (unsigned turn = 0; turn < NEW_BLOCKS; turn++)
+    {
+      write_code (turn % 1000);
+      sum += call_many (10);
+    }
+  return sum;
+}
+
 static word thread_sum, threads_done;
 
 static void
@@ -187,6 +227,13 @@ run (word argument_count)
   system_call (SYS_MPROTECT, (word)code, PAGE, READ_WRITE, 0);
   print ("not executable", call_many (3) + signals);
   system_call (SYS_MPROTECT, (word)code, PAGE, READ_WRITE_EXECUTE, 0);
+
+  print ("many translations", translate_many ());
+  for (int turn = 0; turn < 4; turn++)
+    {
+      SET_MODE (turn % 2);
+      print ("in one mode, then the other", call_in_mode (turn ? 100 : HOT_TURNS));
+    }
 
   print ("signed", sign_many (0));
   const word old_pointer = sign (PAGE);

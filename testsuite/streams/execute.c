@@ -220,10 +220,8 @@ static void forget_block_state(CPUArchState *env)
  * An instruction that traps is recorded with all that a handler could see, and passed over.
  * Returns false if QEMU aborts.
  */
-static bool run_stream(const Mode *mode, const Insn *insns, int count, Record *record)
+static bool run_stream(const Mode *mode, const Insn *insns, vaddr next, Record *record)
 {
-    vaddr next = load_code(insns, count);
-
     memcpy(start_state, cpu_env(the_cpu), sizeof(start_state));
     while (next < CODE_END) {
         cpu_set_pc(the_cpu, next + mode->has_odd_pc);
@@ -264,10 +262,18 @@ static void run_line(char **words, bool in_detail)
     for (char **word = words + FIRST_INSN; *word && count < MAX_INSNS; word++, count++) {
         insns[count].size = parse_hex(*word, insns[count].bytes);
     }
-    memcpy(cpu_env(the_cpu), mode_state, sizeof(mode_state));
-    randomise(strtoul(words[SEED], NULL, 0));
     alarm(MAX_SECONDS);
-    if (run_stream(&mode, insns, count, &record)) {
+
+    /* The second run meets blocks that were translated for another state. */
+    const unsigned seed = strtoul(words[SEED], NULL, 0);
+    const vaddr start = load_code(insns, count);
+    bool has_ended = true;
+    for (int run = 0; run < 2 && has_ended; run++) {
+        memcpy(cpu_env(the_cpu), mode_state, sizeof(mode_state));
+        randomise(run ? ~seed : seed);
+        has_ended = run_stream(&mode, insns, start, &record);
+    }
+    if (has_ended) {
         printf("result %08x%s\n", record.checksum, in_detail ? record.text->str : "");
     } else {
         puts("result crash by an abort");
