@@ -11,14 +11,15 @@ CFLAGS ?= -O2 -g
 CXXFLAGS ?= $(CFLAGS)
 BUILD ?= build
 prefix ?= /usr/local
-# The compiler that loads the plugin.  It differs from CC only if it is a cross compiler.
+OLDEST_CC := 16
+# The compiler that loads the plugin, and so builds QEMU.  It may be a cross compiler, or an older one.
 GCC ?= $(CC)
 
 GCC_INCLUDE := $(shell $(GCC) -print-file-name=plugin 2> /dev/null)/include
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wundef -Wvla -Wwrite-strings -Wpointer-arith $(WERROR)
 COMMON_FLAGS := -iquote . -isystem $(GCC_INCLUDE) -fPIC -fvisibility=hidden $(WARNINGS)
-C_FLAGS := -std=gnu11 -D_GNU_SOURCE -DHAVE_DECL_BASENAME=1 -DH2T_GCC='"$(GCC)"' -DH2T_GXX='"$(call cxx_of,$(GCC))"' $(COMMON_FLAGS) -Wmissing-prototypes -Wstrict-prototypes
-CXX_FLAGS := -std=gnu++14 -fno-rtti -fno-exceptions $(COMMON_FLAGS)
+C_FLAGS := -std=gnu23 -D_GNU_SOURCE -DHAVE_DECL_BASENAME=1 -DH2T_GCC='"$(GCC)"' -DH2T_GXX='"$(call cxx_of,$(GCC))"' $(COMMON_FLAGS) -Wmissing-prototypes -Wstrict-prototypes
+CXX_FLAGS := -std=gnu++23 -fno-rtti -fno-exceptions $(COMMON_FLAGS)
 
 # The wrapper runs the passes too, at the link.
 SHARED_SOURCES := $(wildcard gimple-passes/*.c gimple-passes/*/*.c emit/*.c) $(addprefix plugin/,outputs.c records.c results.c roots.c)
@@ -50,7 +51,7 @@ $(BUILD)/whole-runtime.c: $(RUNTIME_SOURCES)
 	grep -hvxF $(patsubst %,-e '#include "%"',$(RUNTIME_PARTS)) $(addprefix emit/runtime/,$(RUNTIME_PARTS)) > $@
 
 $(BUILD)/obj/emit/target/source.c.o: $(BUILD)/whole-runtime.c
-$(BUILD)/obj/emit/target/source.c.o: C_FLAGS += -Wa,-I$(BUILD)
+$(BUILD)/obj/emit/target/source.c.o: C_FLAGS += --embed-dir=$(BUILD)
 
 # Saved units are read only by a build in which these files are the same.
 FORMAT_SOURCES := $(sort $(wildcard gimple-passes/read/* gimple-passes/source/* gimple-passes/base/reasons.def plugin/records.*))
@@ -67,6 +68,8 @@ $(BUILD)/include/%: emit/include/%
 COMPILER_STAMP := $(BUILD)/compiler-$(firstword $(shell { echo '$(GCC)'; $(GCC) --version; } 2>&1 | cksum))
 
 $(COMPILER_STAMP):
+	@[ "$$($(CC) -dumpversion | cut -d . -f 1)" -ge $(OLDEST_CC) ] || \
+	  { echo "helper2tcg needs GCC $(OLDEST_CC) or later; name one with CC=, and the compiler that builds QEMU with GCC=" >&2; exit 1; }
 	@mkdir -p $(@D) && rm -f $(BUILD)/compiler-* && touch $@
 
 $(BUILD)/obj/%.c.o: %.c $(COMPILER_STAMP) | $(GCC_INCLUDE)/gcc-plugin.h

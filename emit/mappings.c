@@ -60,9 +60,9 @@ find_global (struct printer *p, const struct value *access, struct global *globa
           = mapping->count == 1
                 ? mapping->variable
                 : arena_printf (
-                    "%s[%s]", mapping->variable,
-                    offset_text (p, address.term_count ? address.terms[0].value : constant (0),
-                                 element));
+                      "%s[%s]", mapping->variable,
+                      offset_text (p, address.term_count ? address.terms[0].value : constant (0),
+                                   element));
       return true;
     }
   return false;

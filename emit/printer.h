@@ -49,7 +49,7 @@ struct printer
   unsigned indent;
 };
 
-void line (struct printer *p, const char *format, ...) __attribute__ ((format (printf, 2, 3)));
+[[gnu::format (printf, 2, 3)]] void line (struct printer *p, const char *format, ...);
 
 /* expression.c: values known at translation time.  */
 const char *expression (struct printer *p, const struct value *v);

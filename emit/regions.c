@@ -166,7 +166,7 @@ declare_temps (struct printer *p)
 {
   static const char *const types[TEMP_CLASS_COUNT] = { "i32", "i64", "vec", "i32", "i64" };
 
-  for (enum temp_class class = 0; class < TEMP_CLASS_COUNT; class ++)
+  for (enum temp_class class = 0; class < TEMP_CLASS_COUNT; class++)
     {
       const bool lasts
           = class >= TEMP_I32_ACROSS_LABELS || (class != TEMP_VECTOR && p->body->has_lasting_temps);

@@ -188,7 +188,7 @@ type_codes (const struct function *function)
       if (type.bits)
         text = arena_printf ("%s | dh_typemask(%s, %u)", text,
                              parameter->kind != PARAMETER_INTEGER ? "ptr"
-                             : type.bits > 64                     ? "i128"
+                             : type.bits > 64 ? "i128"
                                               : arena_printf ("%c%u", type.is_signed ? 's' : 'i',
                                                               type.bits > 32 ? 64 : 32),
                              i);

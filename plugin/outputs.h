@@ -3,7 +3,6 @@
 #ifndef H2T_OUTPUTS_H
 #define H2T_OUTPUTS_H
 
-#include <stdbool.h>
 #include <stdio.h>
 
 enum output

@@ -17,7 +17,7 @@ extern "C"
 }
 }
 
-#define EXPORTED __attribute__ ((visibility ("default")))
+#define EXPORTED [[gnu::visibility ("default")]]
 
 EXPORTED int plugin_is_GPL_compatible;
 
@@ -27,18 +27,19 @@ namespace h2t
 static bool
 is_wanted ()
 {
-  static const bool found = [] {
-    cgraph_node *node;
-    FOR_EACH_DEFINED_FUNCTION (node)
-      {
-        const annotations notes = read_annotations (node->decl);
-        if (DECL_NAME (node->decl) && !DECL_EXTERNAL (node->decl)
-            && is_root (IDENTIFIER_POINTER (DECL_NAME (node->decl)), TREE_PUBLIC (node->decl),
-                        &notes))
-          return true;
-      }
-    return is_for_target () || settings.embeds || input_units.count != 0;
-  }();
+  static const bool found = []
+    {
+      cgraph_node *node;
+      FOR_EACH_DEFINED_FUNCTION (node)
+        {
+          const annotations notes = read_annotations (node->decl);
+          if (DECL_NAME (node->decl) && !DECL_EXTERNAL (node->decl)
+              && is_root (IDENTIFIER_POINTER (DECL_NAME (node->decl)), TREE_PUBLIC (node->decl),
+                          &notes))
+            return true;
+        }
+      return is_for_target () || settings.embeds || input_units.count != 0;
+    }();
   return found;
 }
 

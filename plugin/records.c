@@ -52,12 +52,14 @@ read_records (const char *bytes, size_t size, record_list *records)
       if (!starts_with (bytes, end - bytes, start))
         return starts_with (bytes, end - bytes, RECORD_START) ? RECORDS_OF_OTHER_VERSION
                                                               : RECORDS_DAMAGED;
+      /* NOLINTBEGIN(bugprone-unchecked-string-to-number-conversion): it is compared below.  */
       if (!newline
           || sscanf (arena_printf ("%.*s", (int)(newline - bytes), bytes) + strlen (start),
                      "%u %zu", &kind, &record.size)
                  != 2
           || kind >= RECORD_KIND_COUNT || record.size >= (size_t)(end - newline - 1))
         return RECORDS_DAMAGED;
+      /* NOLINTEND(bugprone-unchecked-string-to-number-conversion) */
       record.kind = kind;
       record.bytes = newline + 1;
       if (!starts_with (bytes, end - bytes, heading_of (record)) || record.bytes[record.size])

@@ -8,8 +8,9 @@
 #include <libiberty.h>
 
 /* The Makefile joins the runtime's files into this one.  */
-__asm__(".section .rodata\nwhole_runtime: .incbin \"whole-runtime.c\"\n.byte 0\n.previous");
-extern const char whole_runtime[] __attribute__ ((visibility ("hidden")));
+static const char whole_runtime[] = {
+#embed "whole-runtime.c" suffix(, 0)
+};
 
 void
 write_target_source (struct emitted *emitted, FILE *to)

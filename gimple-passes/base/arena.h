@@ -3,7 +3,6 @@
 #ifndef H2T_ARENA_H
 #define H2T_ARENA_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -11,7 +10,7 @@
 /* Zeroed memory.  It lasts to the end of the innermost open scope.  */
 void *arena_alloc (size_t size);
 void *arena_copy (const void *data, size_t size);
-char *arena_printf (const char *format, ...) __attribute__ ((format (printf, 1, 2)));
+[[gnu::format (printf, 1, 2)]] char *arena_printf (const char *format, ...);
 /* As open_memstream, for text that must outlive a scope.  */
 FILE *open_text (char **text, size_t *size);
 void *arena_open_scope (void);
@@ -37,16 +36,16 @@ void *list_make_room (void *items, unsigned count, size_t item_size);
 #define PUSH(LIST_, ...)                                                                           \
   do                                                                                               \
     {                                                                                              \
-      const __typeof__ (*(LIST_).items) pushed_ = __VA_ARGS__;                                     \
-      (LIST_).items = (__typeof__ ((LIST_).items))list_make_room ((LIST_).items, (LIST_).count,    \
-                                                                  sizeof pushed_);                 \
-      (LIST_).items[(LIST_).count++] = (__typeof__ (*(LIST_).items))pushed_;                       \
+      const typeof (*(LIST_).items) pushed_ = __VA_ARGS__;                                         \
+      (LIST_).items                                                                                \
+          = (typeof ((LIST_).items))list_make_room ((LIST_).items, (LIST_).count, sizeof pushed_); \
+      (LIST_).items[(LIST_).count++] = (typeof (*(LIST_).items))pushed_;                           \
     }                                                                                              \
   while (0)
 
 /* ITEM points to each element in turn.  */
 #define EACH(ITEM, LIST_)                                                                          \
-  for (__typeof__ (&*(LIST_).items) ITEM = (LIST_).items;                                          \
+  for (typeof (&*(LIST_).items) ITEM = (LIST_).items;                                              \
        (LIST_).count && ITEM < (LIST_).items + (LIST_).count; ITEM++)
 
 #endif

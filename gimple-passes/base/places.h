@@ -3,7 +3,6 @@
 #ifndef H2T_PLACES_H
 #define H2T_PLACES_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* GCC's location_t, or a place that was saved by another compile.  */

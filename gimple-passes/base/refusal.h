@@ -6,7 +6,6 @@
 #include "gimple-passes/base/limits.h"
 #include "gimple-passes/base/places.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum reason
@@ -28,8 +27,8 @@ extern source_location_id current_location;
 
 /* Runs WORK.  If it is refused, fills *REFUSAL and returns false.  */
 bool attempt (void (*work) (void *), void *data, struct refusal *refusal);
-void refuse (enum reason reason, const char *detail) __attribute__ ((noreturn));
-void refuse_again (const struct refusal *refusal) __attribute__ ((noreturn));
+[[noreturn]] void refuse (enum reason reason, const char *detail);
+[[noreturn]] void refuse_again (const struct refusal *refusal);
 
 /* "N things", as the detail of a reason.  */
 const char *limit_text (enum limit limit);

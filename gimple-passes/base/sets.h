@@ -3,7 +3,6 @@
 #ifndef H2T_SETS_H
 #define H2T_SETS_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 #include <hashtab.h>

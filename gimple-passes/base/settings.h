@@ -4,8 +4,6 @@
 #ifndef H2T_SETTINGS_H
 #define H2T_SETTINGS_H
 
-#include <stdbool.h>
-
 struct settings
 {
   /* With this, the output is for a target that calls the emitters itself.  */

@@ -122,11 +122,11 @@ start_graph (bool tracks_bits)
 {
   if (graph.table)
     htab_delete (graph.table);
-  graph = (__typeof__ (graph)){ .table = htab_create_alloc (SMALL_CONSTANTS / 4, hash_value,
-                                                            same_value, NULL, xcalloc, free),
-                                .small_constants = NEW_ARRAY (struct value *, SMALL_CONSTANTS),
-                                .fixed_parameters = NEEDS_OBSERVED,
-                                .tracks_bits = tracks_bits };
+  graph = (typeof (graph)){ .table = htab_create_alloc (SMALL_CONSTANTS / 4, hash_value, same_value,
+                                                        NULL, xcalloc, free),
+                            .small_constants = NEW_ARRAY (struct value *, SMALL_CONSTANTS),
+                            .fixed_parameters = NEEDS_OBSERVED,
+                            .tracks_bits = tracks_bits };
   PUSH (graph.by_id, NULL);
   start_bits ();
 }

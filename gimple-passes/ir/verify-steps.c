@@ -71,7 +71,7 @@ run_step (struct machine *m, bool *is_computed, const struct region *step)
 static void
 place_label (struct machine *m)
 {
-  for (enum temp_class class = TEMP_I32; class <= TEMP_VECTOR; class ++)
+  for (enum temp_class class = TEMP_I32; class <= TEMP_VECTOR; class++)
     for (unsigned n = 1; n <= m->body->temp_counts[class]; n++)
       m->holders[class][n] = NULL;
 }
@@ -125,7 +125,7 @@ check_steps (const struct body *body, enum stage stage)
 {
   struct machine m = { .body = body, .stage = stage };
 
-  for (enum temp_class class = 0; class <= TEMP_RESULT; class ++)
+  for (enum temp_class class = 0; class <= TEMP_RESULT; class++)
     m.holders[class] = NEW_ARRAY (const struct temp *,
                                   1 + (class < TEMP_CLASS_COUNT ? body->temp_counts[class] : 1));
   run_regions (&m, NEW_ARRAY (bool, body->values.count), body->regions);

@@ -108,7 +108,7 @@ count_lines (const struct version *version)
   const struct body *body = version->body;
   unsigned lines = body ? flatten (body->regions).count : 0;
 
-  for (enum temp_class class = 0; body && class < TEMP_CLASS_COUNT; class ++)
+  for (enum temp_class class = 0; body && class < TEMP_CLASS_COUNT; class++)
     lines += body->temp_counts[class];
   for (unsigned slot = 0; body && slot < body->values.count; slot++)
     lines += body->locals[slot] || body->values.items[slot]->op == OP_PATTERN;

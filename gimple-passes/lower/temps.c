@@ -66,8 +66,8 @@ study_steps (struct allocator *a)
           if (!life->is_defined)
             a->last_hazard = n;
           else if (life->first_definition < last_label)
-            life->class = inputs[i]->kind == KIND_I32 ? TEMP_I32_ACROSS_LABELS
-                                                      : TEMP_I64_ACROSS_LABELS;
+            life->class
+                = inputs[i]->kind == KIND_I32 ? TEMP_I32_ACROSS_LABELS : TEMP_I64_ACROSS_LABELS;
         }
       if (is_hazard (event))
         a->last_hazard = n;

@@ -304,9 +304,9 @@ save_unit (struct unit *unit, bool with_declarations, FILE *to)
 {
   struct summary summary = summarise_unit (unit);
 
-  stream = (__typeof__ (stream)){ .to = to,
-                                  .has_declarations = with_declarations,
-                                  .location = UINT64_MAX };
+  stream = (typeof (stream)){ .to = to,
+                              .has_declarations = with_declarations,
+                              .location = UINT64_MAX };
   transfer_summary (&summary);
   transfer_unit (unit);
 }
@@ -316,7 +316,7 @@ load_summary (const char *saved)
 {
   struct summary summary = { 0 };
 
-  stream = (__typeof__ (stream)){ .is_reading = true, .from = (const uint8_t *)saved };
+  stream = (typeof (stream)){ .is_reading = true, .from = (const uint8_t *)saved };
   transfer_summary (&summary);
   return summary;
 }

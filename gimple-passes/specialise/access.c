@@ -208,7 +208,8 @@ read_choice (struct state *state, const struct place *place, unsigned size, stru
   return choose (extract (number, bits - 1, 1, false), if_set, if_clear);
 }
 
-static void __attribute__ ((noreturn)) refuse_index (enum limit limit)
+[[noreturn]] static void
+refuse_index (enum limit limit)
 {
   refuse (REASON_RUN_TIME_INDEX, arena_printf ("needs more than %s", limit_text (limit)));
 }

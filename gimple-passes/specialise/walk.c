@@ -366,8 +366,8 @@ run_function (struct function *function, struct state *state, struct value **arg
         = result_address
               ? result_address
               : intern (&(struct value){
-                  .op = OP_LOCAL,
-                  .local = { frame.first_local + LOCALS_PER_DEPTH - 1, MAX_BLOCK_BYTES } });
+                    .op = OP_LOCAL,
+                    .local = { frame.first_local + LOCALS_PER_DEPTH - 1, MAX_BLOCK_BYTES } });
 
   PUSH (frame.waiting[0], entry);
   const bool is_real = state->run->depth == 1 || !function->is_always_inlined;

@@ -26,7 +26,8 @@ struct lanes
 
 static struct value *low (struct lanes *l, struct value *v, unsigned wanted);
 
-static void __attribute__ ((noreturn)) cannot (void)
+[[noreturn]] static void
+cannot (void)
 {
   refuse (REASON_UNSUPPORTED, "an operation that host vectors lack");
 }

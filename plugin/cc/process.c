@@ -172,7 +172,7 @@ run_quietly (struct words words, const char *folder)
     return xstrerror (errno);
   if (run_redirected (words, folder, STDOUT_FILENO, fileno (messages)) == 0)
     cause = NULL;
-  rewind (messages);
+  fseek (messages, 0, SEEK_SET);
   while (cause && !strcasestr (cause, "error") && fgets (line, sizeof line, messages))
     cause = xstrndup (line, strcspn (line, "\n"));
   fclose (messages);
@@ -190,7 +190,7 @@ output_of (struct words words)
   if (!output)
     return xstrdup ("");
   run_redirected (words, NULL, fileno (output), errors);
-  rewind (output);
+  fseek (output, 0, SEEK_SET);
 
   const bool has_text = getdelim (&text, &size, 0, output) > 0;
   fclose (output);

@@ -115,8 +115,8 @@ const char *run_quietly (struct words words, const char *folder);
 char *output_of (struct words words);
 int run_original (const struct command *command, struct words extra);
 const char *beside_wrapper (const char *name);
-void warn (const char *format, ...) __attribute__ ((format (printf, 1, 2)));
-int fail (const char *format, ...) __attribute__ ((format (printf, 1, 2)));
+[[gnu::format (printf, 1, 2)]] void warn (const char *format, ...);
+[[gnu::format (printf, 1, 2)]] int fail (const char *format, ...);
 void clean_up_at_end (void);
 /* Returns PATH, which is removed when we exit or are interrupted, unless it is kept first.  */
 const char *scratch_file (const char *path);

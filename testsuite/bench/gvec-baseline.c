@@ -10,7 +10,7 @@ enum
   SIZE = sizeof (MMVector)
 };
 
-#define SCRATCH(N) (offsetof (CPUHexagonState, tmp_VRegs) + (N)*SIZE)
+#define SCRATCH(N) (offsetof (CPUHexagonState, tmp_VRegs) + (N) * SIZE)
 #define STEP(OP, VECE, TO, A, B) tcg_gen_gvec_##OP (VECE, TO, A, B, SIZE, SIZE)
 
 /* Field @n of each word, with @bits bits. */
@@ -73,13 +73,14 @@ emit_V6_vabsdiffh (const H2TArg *args)
 
 #define EACH_BASELINE(X)                                                                           \
   X (V6_vdmpyhvsat) X (V6_vmpyiewuh) X (V6_vshufeh) X (V6_vavguhrnd) X (V6_vabsdiffh)
-#define DECLARE(NAME) extern void baseline_##NAME (void) asm("helper_" #NAME);
+#define DECLARE(NAME) extern void baseline_##NAME (void) asm ("helper_" #NAME);
 #define ROW(NAME) { "gvec_" #NAME, "vppp", baseline_##NAME, emit_##NAME },
 
 EACH_BASELINE (DECLARE)
 
 /* Of two emitters for one helper, the dispatcher takes the one that was registered first. */
-static void __attribute__ ((constructor (101))) register_baseline (void)
+static void __attribute__ ((constructor (101)))
+register_baseline (void)
 {
   static const H2TEmitter emitters[] = { EACH_BASELINE (ROW) };
   static const H2TNote notes[] = { { H2T_LAST_NOTE } };

@@ -55,10 +55,10 @@ static const struct
 static void
 system_call (long number, long first, const void *second, long third)
 {
-  register long v0 __asm__("$2") = number, a0 __asm__("$4") = first, a2 __asm__("$6") = third;
-  register const void *a1 __asm__("$5") = second;
+  register long v0 __asm__ ("$2") = number, a0 __asm__ ("$4") = first, a2 __asm__ ("$6") = third;
+  register const void *a1 __asm__ ("$5") = second;
 
-  __asm__ volatile("syscall" : "+r"(v0) : "r"(a0), "r"(a1), "r"(a2) : "$7", "memory");
+  __asm__ volatile ("syscall" : "+r"(v0) : "r"(a0), "r"(a1), "r"(a2) : "$7", "memory");
 }
 
 static int
@@ -67,7 +67,8 @@ same_text (const char *a, const char *b)
   return *a == *b && (!*a || same_text (a + 1, b + 1));
 }
 
-static void __attribute__ ((used)) run (char **stack)
+static void __attribute__ ((used))
+run (char **stack)
 {
   const char *wanted = stack[2];
   words state = { 1, 2, 3, 4 };
@@ -90,4 +91,4 @@ static void __attribute__ ((used)) run (char **stack)
   system_call (SYSTEM_EXIT, 0, 0, 0);
 }
 
-__asm__(".globl __start\n__start: move $4, $sp\n addiu $sp, $sp, -32\n jal run\n nop");
+__asm__ (".globl __start\n__start: move $4, $sp\n addiu $sp, $sp, -32\n jal run\n nop");

@@ -16,15 +16,15 @@ enum
 
 static volatile unsigned code[PAGE / 4] __attribute__ ((aligned (PAGE)));
 
-__asm__(".global __start\n__start:\n lw $4, 8($sp)\n j run\n");
+__asm__ (".global __start\n__start:\n lw $4, 8($sp)\n j run\n");
 
 static void
 system_call (long number, long a, long b, long c)
 {
-  register long v0 __asm__("$2") = number, a0 __asm__("$4") = a, a1 __asm__("$5") = b,
-                   a2 __asm__("$6") = c;
+  register long v0 __asm__ ("$2") = number, a0 __asm__ ("$4") = a, a1 __asm__ ("$5") = b,
+                           a2 __asm__ ("$6") = c;
 
-  __asm__ volatile("syscall" : "+r"(v0) : "r"(a0), "r"(a1), "r"(a2) : "$7", "memory");
+  __asm__ volatile ("syscall" : "+r"(v0) : "r"(a0), "r"(a1), "r"(a2) : "$7", "memory");
 }
 
 void

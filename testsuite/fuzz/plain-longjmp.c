@@ -5,7 +5,8 @@
 
 static void (*plain) (sigjmp_buf, int);
 
-static void __attribute__ ((constructor)) find_plain (void)
+static void __attribute__ ((constructor))
+find_plain (void)
 {
   plain = (void (*) (sigjmp_buf, int))dlsym (dlopen ("libc.so.6", RTLD_NOW), "siglongjmp");
 }

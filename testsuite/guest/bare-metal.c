@@ -17,10 +17,10 @@ enum
 };
 
 /* Turns on the FPU, its 64-bit registers and MSA.  */
-__asm__(".global __start\n__start:\n"
-        "mfc0 $8, $12\n lui $9, 0x2400\n or $8, $9\n mtc0 $8, $12\n"
-        "mfc0 $8, $16, 5\n lui $9, 0x0800\n or $8, $9\n mtc0 $8, $16, 5\n ehb\n"
-        "lui $sp, 0x8080\n j run\n");
+__asm__ (".global __start\n__start:\n"
+         "mfc0 $8, $12\n lui $9, 0x2400\n or $8, $9\n mtc0 $8, $12\n"
+         "mfc0 $8, $16, 5\n lui $9, 0x0800\n or $8, $9\n mtc0 $8, $16, 5\n ehb\n"
+         "lui $sp, 0x8080\n j run\n");
 
 static volatile struct __attribute__ ((packed))
 {
@@ -34,7 +34,8 @@ mix (unsigned checksum)
   return checksum * 31 + unaligned.word;
 }
 
-static unsigned __attribute__ ((noinline)) mix_many (unsigned checksum, unsigned count)
+static unsigned __attribute__ ((noinline))
+mix_many (unsigned checksum, unsigned count)
 {
   unsigned (*volatile callee) (unsigned) = mix;
 
@@ -61,10 +62,10 @@ run (void)
     {
       sum = __msa_ilvr_h (__msa_adds_s_h (sum, step), __msa_mulv_h (sum, step));
       step = __msa_subs_s_h (step, __msa_srai_h (sum, 3));
-      __asm__("swl %1, 4(%0)\n swr %1, 1(%0)"
-              :
-              : "r"(&unaligned), "r"(__msa_copy_s_w ((v4i32)sum, 1) + round)
-              : "memory");
+      __asm__ ("swl %1, 4(%0)\n swr %1, 1(%0)"
+               :
+               : "r"(&unaligned), "r"(__msa_copy_s_w ((v4i32)sum, 1) + round)
+               : "memory");
       checksum = mix_many (checksum, 1);
     }
   print (checksum);

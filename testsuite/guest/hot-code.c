@@ -63,7 +63,7 @@ enum
 #define RETURN 0x00008067
 #define VECTOR(TEXT) ".option arch, +v\n" TEXT
 #define SET_MODE(IS_WIDE)                                                                          \
-  __asm__ volatile(VECTOR ("vsetvl zero, %0, %1") : : "r"(1), "r"((IS_WIDE) ? 3 << 3 : 0))
+  __asm__ volatile (VECTOR ("vsetvl zero, %0, %1") : : "r"(1), "r"((IS_WIDE) ? 3 << 3 : 0))
 #define USE_MODE VECTOR ("vmv.s.x v1, %0\n vmv.x.s %0, v1")
 #define CONTEXT_LINK 23
 #define CONTEXT_PC 22
@@ -72,16 +72,19 @@ enum
 static unsigned code[PAGE / 4] __attribute__ ((aligned (PAGE)));
 static word signals;
 
-__asm__(".global _start\n_start:\n" START);
+__asm__ (".global _start\n_start:\n" START);
 
 static word
 system_call (word number, word a, word b, word c, word d)
 {
-  register word x8 __asm__(CALL_NUMBER) = number, x0 __asm__(ARGUMENT (0)) = a,
-                   x1 __asm__(ARGUMENT (1)) = b, x2 __asm__(ARGUMENT (2)) = c,
-                   x3 __asm__(ARGUMENT (3)) = d, x4 __asm__(ARGUMENT (4)) = 0;
+  register word x8 __asm__ (CALL_NUMBER) = number, x0 __asm__ (ARGUMENT (0)) = a,
+                           x1 __asm__ (ARGUMENT (1)) = b, x2 __asm__ (ARGUMENT (2)) = c,
+                           x3 __asm__ (ARGUMENT (3)) = d, x4 __asm__ (ARGUMENT (4)) = 0;
 
-  __asm__ volatile(SYSTEM_CALL : "+r"(x0) : "r"(x8), "r"(x1), "r"(x2), "r"(x3), "r"(x4) : "memory");
+  __asm__ volatile (SYSTEM_CALL
+                    : "+r"(x0)
+                    : "r"(x8), "r"(x1), "r"(x2), "r"(x3), "r"(x4)
+                    : "memory");
   return x0;
 }
 
@@ -108,19 +111,22 @@ on_signal (word number, const void *information, word *context)
   context[CONTEXT_PC] = context[CONTEXT_LINK];
 }
 
-static word __attribute__ ((noinline)) sign (word pointer)
+static word __attribute__ ((noinline))
+sign (word pointer)
 {
-  __asm__ volatile(SIGN : "+r"(pointer) : "r"(1UL));
+  __asm__ volatile (SIGN : "+r"(pointer) : "r"(1UL));
   return pointer;
 }
 
-static word __attribute__ ((noinline)) authenticate (word pointer)
+static word __attribute__ ((noinline))
+authenticate (word pointer)
 {
-  __asm__ volatile(AUTHENTICATE : "+r"(pointer) : "r"(1UL));
+  __asm__ volatile (AUTHENTICATE : "+r"(pointer) : "r"(1UL));
   return pointer;
 }
 
-static word __attribute__ ((noinline)) sign_many (word half)
+static word __attribute__ ((noinline))
+sign_many (word half)
 {
   word sum = 0;
 
@@ -134,10 +140,11 @@ write_code (unsigned addend)
 {
   code[0] = ADD_TO_ARGUMENT (addend);
   code[1] = RETURN;
-  __asm__ volatile(SYNCHRONISE : : "r"(code) : "memory");
+  __asm__ volatile (SYNCHRONISE : : "r"(code) : "memory");
 }
 
-static word __attribute__ ((noinline)) call_many (word turns)
+static word __attribute__ ((noinline))
+call_many (word turns)
 {
   function *volatile callee = (function *)code;
   word sum = 0;
@@ -151,11 +158,12 @@ static word __attribute__ ((noinline)) call_many (word turns)
 static word
 use_mode (word number)
 {
-  __asm__ volatile(USE_MODE : "+r"(number));
+  __asm__ volatile (USE_MODE : "+r"(number));
   return number + 3;
 }
 
-static word __attribute__ ((noinline)) call_in_mode (word turns)
+static word __attribute__ ((noinline))
+call_in_mode (word turns)
 {
   function *volatile callee = use_mode;
   word sum = 0;
@@ -197,12 +205,12 @@ run_threads (void)
 
   for (int n = 0; n < THREADS; n++)
     {
-      register word x8 __asm__(CALL_NUMBER) = SYS_CLONE, x0 __asm__(ARGUMENT (0)) = AS_THREAD,
-                       x1 __asm__(ARGUMENT (1)) = (word)&stacks[n][STACK_WORDS];
-      __asm__ volatile(SYSTEM_CALL "\n" JUMP_IF_ZERO
-                       : "+r"(x0)
-                       : "r"(run_thread), "r"(x8), "r"(x1)
-                       : "memory");
+      register word x8 __asm__ (CALL_NUMBER) = SYS_CLONE, x0 __asm__ (ARGUMENT (0)) = AS_THREAD,
+                               x1 __asm__ (ARGUMENT (1)) = (word)&stacks[n][STACK_WORDS];
+      __asm__ volatile (SYSTEM_CALL "\n" JUMP_IF_ZERO
+                        : "+r"(x0)
+                        : "r"(run_thread), "r"(x8), "r"(x1)
+                        : "memory");
     }
   while (__atomic_load_n (&threads_done, __ATOMIC_ACQUIRE) < THREADS)
     call_many (1);
@@ -220,7 +228,7 @@ run (word argument_count)
   write_code (1);
   print ("calls", call_many (HOT_TURNS));
   if (argument_count > 1)
-    __asm__ volatile(TRAP);
+    __asm__ volatile (TRAP);
   print ("calls again", call_many (HOT_TURNS));
   write_code (2);
   print ("rewritten", call_many (HOT_TURNS));

@@ -82,10 +82,7 @@ emit_never_inlined (const H2TArg *args)
   h2t_decline (H2T_COLD);
 }
 
-#define ROW(NAME, SIGNATURE)                                                                       \
-  {                                                                                                \
-#NAME, SIGNATURE, (void (*)(void))NAME, emit_##NAME                                            \
-  }
+#define ROW(NAME, SIGNATURE) { #NAME, SIGNATURE, (void (*) (void))NAME, emit_##NAME }
 static const H2TEmitter emitters[] = {
   ROW (clobbered_argument, "www"), ROW (stale_global, "we"), ROW (wrong_overlap, "vpp"),
   ROW (written_argument, "ww"),    ROW (written_cpu, "v"),   ROW (never_inlined, "v"),

@@ -15,7 +15,8 @@ public:
   template <unsigned M> constexpr Bits (const Bits<M> &other) : value (other & mask)
   {
   }
-  constexpr operator uint32_t () const
+  constexpr
+  operator uint32_t () const
   {
     return value;
   }

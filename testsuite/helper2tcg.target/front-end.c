@@ -48,7 +48,7 @@ COMPARE (pick_into_an_argument, emit_pick (a, a, b, r), v.a = helper_pick (v.a, 
 COMPARE (narrow, emit_narrow (r, a, b, tcg_constant_i32 (m & 1)),
          v.r = (uint8_t)narrow ((int8_t)v.a, v.b, m & 1))
 COMPARE (widths, emit_widths (q, k, k >> 3, k, (uint64_t)k *k),
-         v.q = widths ((int8_t)k, (int16_t)(k >> 3), (int32_t)k, (int64_t)((uint64_t)k *k)))
+         v.q = widths ((int8_t)k, (int16_t)(k >> 3), (int32_t)k, (int64_t)((uint64_t)k * k)))
 COMPARE (nothing, emit_nothing (), (void)0)
 COMPARE (load_byte, emit_load_byte (r, tcg_env, tcg_constant_i32 (ADDRESS)),
          v.r = helper_load_byte (test_env, ADDRESS))

@@ -152,9 +152,10 @@ check_ranges (enum op op)
 
         const struct value model = random_model (op);
         const struct range result
-            = op == OP_SELECT ? transfer_range (
-                  &model, (struct range[MAX_INPUTS]){ range_between (0, 1), a, b })
-                              : transfer_range (&model, (struct range[MAX_INPUTS]){ a, b });
+            = op == OP_SELECT
+                  ? transfer_range (&model,
+                                    (struct range[MAX_INPUTS]){ range_between (0, 1), a, b })
+                  : transfer_range (&model, (struct range[MAX_INPUTS]){ a, b });
         for (unsigned i = 0; i < a_count * b_count; i++)
           {
             const int64_t plain[MAX_INPUTS] = { as[i % a_count], bs[i / a_count] },

@@ -17,9 +17,9 @@ static __thread int h2t_credit;
  * The credit varies, or it could keep in step with a loop of the guest's.  An array in a stub's own
  * frame would keep it from ending in a jump.
  */
-static void __attribute__((noipa))
-h2t_renew_credit(H2TWord ticket, const void *return_address, H2TWord a, H2TWord b, H2TWord c,
-                 H2TWord d, H2TWord e, H2TWord f)
+static void __attribute__((noipa)) h2t_renew_credit(H2TWord ticket, const void *return_address,
+                                                    H2TWord a, H2TWord b, H2TWord c, H2TWord d,
+                                                    H2TWord e, H2TWord f)
 {
     enum { GOLDEN_STEP = 40503 };
     static __thread unsigned variation;
@@ -73,7 +73,7 @@ static H2TWord __attribute__((noipa)) h2t_caller_of_probe(void)
 static H2TWord __attribute__((noipa)) h2t_probe(void *function, H2TWord ticket)
 {
     volatile H2TWord caller =
-        ((H2TWord(*)(H2T_THREE, H2TWord d, H2TWord e, H2TWord f, H2TWord g))function)(
+        ((H2TWord (*)(H2T_THREE, H2TWord d, H2TWord e, H2TWord f, H2TWord g))function)(
             ticket, ticket, ticket, ticket, ticket, ticket, ticket);
 
     return caller;

@@ -9,7 +9,7 @@
 #include "qemu/host-utils.h"
 
 #define H2T_TEMP(V)                                                                                \
-    _Generic((V), TCGv_i32 : tcgv_i32_temp((TCGv_i32)(V)), TCGv_i64 : tcgv_i64_temp((TCGv_i64)(V)))
+    _Generic((V), TCGv_i32: tcgv_i32_temp((TCGv_i32)(V)), TCGv_i64: tcgv_i64_temp((TCGv_i64)(V)))
 #define H2T_OFFSET(V) (H2T_TEMP(V)->mem_offset)
 #define H2T_IS_CONSTANT(V) (H2T_TEMP(V)->kind == TEMP_CONST)
 #define H2T_VALUE(V) (H2T_TEMP(V)->val)

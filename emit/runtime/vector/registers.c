@@ -95,7 +95,7 @@ static int h2t_stored_bytes(const TCGOp *op)
         return 0;
     }
     /* The name has the bits of a narrow store, as in st16_i32. */
-    return g_ascii_isdigit(name[2]) ? atoi(name + 2) / 8
+    return g_ascii_isdigit(name[2]) ? strtol(name + 2, NULL, 10) / 8
                                     : tcg_type_size(arg_temp(op->args[0])->type);
 }
 

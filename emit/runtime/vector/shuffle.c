@@ -135,7 +135,7 @@ static H2TBytes h2t_zeros_after(H2TBytes zeros, const int8_t *counts)
         const uint8_t others = ~zeros >> H2T_WORD * word;
         const int count = counts[word];
 
-        after |= (H2TBytes)(uint8_t) ~(count < 0 ? others >> -count : others << count)
+        after |= (H2TBytes)(uint8_t)~(count < 0 ? others >> -count : others << count)
                  << H2T_WORD * word;
     }
     return after;

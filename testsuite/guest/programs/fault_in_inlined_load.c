@@ -36,7 +36,7 @@ main (void)
 
   sigaction (SIGSEGV, &action, NULL);
   if (setjmp (resume) == 0)
-    __asm__ volatile(
+    __asm__ volatile (
         "r16 = #5\n r17 = #6\n r18 = #0\n r16 = add(r16, r17)\n"
         ".globl faulting_packet\n faulting_packet:\n r17 = memw(r18 + #8)\n r16 = #0\n" ::
             : "r16", "r17", "r18");
