@@ -86,6 +86,6 @@ helper_may_ask_device (CPUArchState *env, uint64_t x)
       x = x * 3 + bit;
   return x;
 }
-/* { dg-final { scan-observed may_ask_device {csr\[0\]} {device} } } */
+/* { dg-final { scan-observed may_ask_device {csr\[0\]} {test_device} } } */
 
 /* { dg-final { run-on-jit } } */
