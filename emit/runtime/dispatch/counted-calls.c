@@ -43,7 +43,7 @@ static void __attribute__((noipa)) h2t_renew_credit(H2TWord ticket, const void *
     }                                                                                              \
     static H2TWord H2T_JUMPS h2t_count_##N PARAMETERS                                              \
     {                                                                                              \
-        h2t_credit -= (int)(ticket % (1 << H2T_TICKET_SLOT));                                      \
+        h2t_credit -= h2t_weight_of(ticket);                                                       \
         if (unlikely(h2t_credit < 0)) {                                                            \
             return h2t_sample_##N(H2T_BEFORE ARGUMENTS ticket);                                    \
         }                                                                                          \
@@ -105,6 +105,22 @@ H2T_SHARED bool h2t_counts_calls(void)
         g_once_init_leave(&answer, h2t_stubs_jump() ? YES : NO);
     }
     return answer == YES;
+}
+
+H2T_SHARED bool h2t_follows_counted_call(int weight)
+{
+    enum { NEARBY_OPS = 128 };
+    const TCGOp *op = tcg_last_op();
+
+    for (int n = 0; n < NEARBY_OPS && op && op->opc != INDEX_op_set_label; n++) {
+        const int count = op->opc == INDEX_op_call ? TCGOP_CALLI(op) - 1 : -1;
+
+        if (count >= 0 && count < H2T_MAX_ARGS && h2t_info_of(op)->func == h2t_stubs[count]) {
+            return h2t_weight_of(arg_temp(op->args[TCGOP_CALLO(op) + count])->val) >= weight;
+        }
+        op = QTAILQ_PREV(op, link);
+    }
+    return false;
 }
 
 H2T_SHARED TCGHelperInfo *h2t_counted_info(const H2TSite *site, int count)

@@ -44,6 +44,11 @@ enum {
     H2T_TICKET_HELPER = H2T_TICKET_PLACE + 10
 };
 
+static inline int h2t_weight_of(uint64_t ticket)
+{
+    return (int)(ticket % (1 << H2T_TICKET_SLOT));
+}
+
 /* hot.c */
 typedef enum H2TSnapshots {
     H2T_NO_SNAPSHOT,
@@ -71,6 +76,8 @@ void h2t_throw_away_soon(const void *code) __attribute__((weak));
 
 /* counted-calls.c */
 bool h2t_counts_calls(void) __attribute__((weak));
+/* Whether the next op runs only after a call nearby that is counted with at least @weight. */
+bool h2t_follows_counted_call(int weight) __attribute__((weak));
 TCGHelperInfo *h2t_counted_info(const H2TSite *site, int count);
 
 /* settings.c */

@@ -19,6 +19,9 @@ enum {
     /* The runs that are worth a second translation, as timed on compilers and codecs. */
     H2T_VECTOR_RUNS = 100,
     H2T_SCALAR_RUNS = 10000,
+    /* A block that has become hot before must make so many times more calls, up to a limit. */
+    H2T_PATIENCE_FACTOR = 4,
+    H2T_MOST_PATIENCE = 50000,
     H2T_HOT_SAMPLES = 4,
     H2T_FAILED_SAMPLES = 8,
     H2T_MAX_SNAPSHOTS = 3,
@@ -41,6 +44,9 @@ typedef struct H2THotBlock {
     H2TBlockKey key;
     /* For its next translation only: code that is written again starts cold. */
     bool is_promoted;
+    int patience;
+    const TranslationBlock *waiting; /* the translation that has made @waited calls */
+    int waited;
     GSList *sites;
 } H2THotBlock;
 
@@ -182,6 +188,22 @@ static bool h2t_becomes_hot(uint64_t ticket)
     return count == 0;
 }
 
+/* Code that keeps being written again would otherwise pay for two translations each time. */
+static bool h2t_has_waited(H2THotBlock *block, const TranslationBlock *tb, uint64_t ticket)
+{
+    const int calls = H2T_HOT_SAMPLES * H2T_SAMPLE_WEIGHT / h2t_weight_of(ticket);
+
+    block->waited = (block->waiting == tb ? block->waited : 0) + calls;
+    block->waiting = tb;
+    if (block->waited < block->patience) {
+        return false;
+    }
+    block->patience =
+        MIN(H2T_PATIENCE_FACTOR * MAX(block->patience, H2T_VECTOR_RUNS), H2T_MOST_PATIENCE);
+    block->waited = 0;
+    return true;
+}
+
 H2T_SHARED void h2t_take_sample(uint64_t ticket, const void *return_address,
                                 const uint64_t *arguments)
 {
@@ -200,7 +222,8 @@ H2T_SHARED void h2t_take_sample(uint64_t ticket, const void *return_address,
     h2t_lock_hot();
 
     H2THotBlock *block = h2t_hot_block(tb);
-    const bool promotes = !entry->observing || h2t_observe_site(block, ticket, arguments);
+    const bool promotes = (is_exit || h2t_has_waited(block, tb, ticket)) &&
+                          (!entry->observing || h2t_observe_site(block, ticket, arguments));
     if (promotes) {
         h2t_set_promoted(block, true);
     }
@@ -262,9 +285,14 @@ H2T_SHARED void h2t_count_site(H2TSite *site, bool is_exit)
 {
     const bool is_soon_hot = site->entry->first->size == H2T_HAS_VECTORS && !is_exit;
     const int runs = is_soon_hot ? H2T_VECTOR_RUNS : H2T_SCALAR_RUNS;
+    const int weight = H2T_HOT_SAMPLES * H2T_SAMPLE_WEIGHT / runs;
 
-    site->is_counted = true;
-    site->ticket = h2t_ticket_of(site, is_exit) | H2T_HOT_SAMPLES * H2T_SAMPLE_WEIGHT / runs;
+    /* The whole block is promoted, so one of several calls in a row will do. */
+    site->is_counted = site->entry->observing || !h2t_follows_counted_call(weight);
+    if (!site->is_counted) {
+        return;
+    }
+    site->ticket = h2t_ticket_of(site, is_exit) | weight;
     /* Code that keeps being written again would soon add up to that. */
     if (is_soon_hot) {
         qatomic_set(h2t_samples_of(site->ticket), 0);
