@@ -137,7 +137,9 @@ note_parsed_function (void *event_data, void *)
 
   if (!DECL_NAME (declaration))
     return;
-  leave_lto_if_wrapped (IDENTIFIER_POINTER (DECL_NAME (declaration)));
+  /* A header's static stub of the same name is none of the linker's business.  */
+  if (TREE_PUBLIC (declaration))
+    leave_lto_if_wrapped (IDENTIFIER_POINTER (DECL_NAME (declaration)));
   /* QEMU's accessors pass each address through this.  Most targets leave it as the identity,
      and later versions make it a hook, which the runtime checks.  */
   if (id_equal (DECL_NAME (declaration), "cpu_untagged_addr"))
