@@ -89,7 +89,7 @@ install: all
 	for file in $(RUNTIME_SOURCES:emit/%=%); do install -D -m 644 emit/$$file "$(DESTDIR)$(prefix)/lib/helper2tcg/$$file"; done
 	install -D -m 644 -t "$(DESTDIR)$(prefix)/include/helper2tcg/tcg" emit/include/tcg/*.h
 	install -D -m 644 -t "$(DESTDIR)$(prefix)/share/man/man1" doc/helper2tcg-cc.1
-	install -D -m 644 -t "$(DESTDIR)$(prefix)/share/doc/helper2tcg" doc/*.md doc/*.svg
+	install -D -m 644 -t "$(DESTDIR)$(prefix)/share/doc/helper2tcg" doc/*.md
 	mkdir -p "$(DESTDIR)$(prefix)/bin"
 	ln -sf ../lib/helper2tcg/helper2tcg-cc "$(DESTDIR)$(prefix)/bin"
 	ln -sf ../lib/helper2tcg/helper2tcg-cc "$(DESTDIR)$(prefix)/bin/helper2tcg-c++"
