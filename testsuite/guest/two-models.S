@@ -1,6 +1,6 @@
 /* For QEMU's sifive_u board, whose first CPU is of another model than the rest.  Each runs the same
-   hot calls, of a function that traps where there is no floating point.  The first then prints a
-   digit for each of two CPUs, 0 if all its calls trapped and 1 if none did, and resets.  */
+   hot calls, of a function that counts if the CPU has floating point.  The first then prints a
+   digit for each of two CPUs, 0 if none of its calls counted and 1 if all did, and resets.  */
 
 #define TURNS 100000
 #define SERIAL_PORT 0x10010000
@@ -8,14 +8,10 @@
 #define GPIO_OUTPUT_ENABLE 8
 #define GPIO_OUTPUT 12
 #define RESET_PIN (1 << 10)
-#define FLOATING_POINT_ON (1 << 13)
+#define FLOATING_POINT_BIT 5
 
         .global _start
-_start: la t0, trap
-        csrw mtvec, t0
-        li t0, FLOATING_POINT_ON
-        csrs mstatus, t0
-        li s0, TURNS
+_start: li s0, TURNS
         li s1, 0
         la s2, count
 1:      jalr s2
@@ -46,13 +42,11 @@ _start: la t0, trap
         sw zero, GPIO_OUTPUT(t0)
         j 2b
 
-count:  .option arch, +f
-        fmv.w.x f0, zero
-        addi s1, s1, 1
+count:  csrr t0, misa
+        srli t0, t0, FLOATING_POINT_BIT
+        andi t0, t0, 1
+        add s1, s1, t0
         ret
-
-trap:   csrw mepc, ra
-        mret
 
         .balign 4096
 second_digit:
