@@ -14,6 +14,13 @@ stored_kind (const struct value *store, const struct value *stored)
   return stored->kind != KIND_NUMBER ? stored->kind : store->len == 64 ? KIND_I64 : KIND_I32;
 }
 
+/* In a kept loop, the bytes from this vector on.  */
+static const char *
+bytes_left (struct printer *p)
+{
+  return arena_printf ("%s - i", operand_text (p, p->loop_index->in[INDEX_BOUND]));
+}
+
 static void
 print_state_access (struct printer *p, const struct value *v, const char *target)
 {
@@ -32,6 +39,8 @@ print_state_access (struct printer *p, const struct value *v, const char *target
   else if (is_named)
     line (p, "h2t_gen_%s_%s(%s, H2T_OFFSET(%s)%s, %s);", verb, type_suffix (kind), data,
           global.name, global.within ? arena_printf (" + %u", global.within) : "", memop (v));
+  else if (kind == KIND_VECTOR && !target && is_kept_index (p->loop_index))
+    line (p, "h2t_gen_st_lanes(%s, %s, %s);", data, offset, bytes_left (p));
   else if (kind == KIND_VECTOR)
     line (p, "h2t_gen_%s_vec(%s, %s);%s", verb, data, offset, field_comment (p, v));
   else if (index)
@@ -83,10 +92,36 @@ print_host_load (struct printer *p, const struct value *v, const char *target)
           target, table_name (p, v->symbol), address, memop (v));
 }
 
+static void
+print_probe (struct printer *p, const struct value *v)
+{
+  const struct value *mmu = v->in[GUEST_MMU];
+
+  line (p, "h2t_gen_probe(%u, %s, %s, %s, %s%s%s%s);", v->window.number,
+        input (p, v->in[GUEST_ADDRESS], KIND_I64), expression (p, v->in[PROBE_BYTES]),
+        equals (mmu, DATA_MMU_INDEX) ? "NULL" : input (p, mmu, KIND_I64),
+        v->window.is_read ? "H2T_READS" : "", v->window.is_read && v->window.is_written ? " | " : "",
+        v->window.is_written ? "H2T_WRITES" : "", v->window.is_ordered ? " | H2T_IN_ORDER" : "");
+}
+
 void
 print_access (struct printer *p, const struct value *v, const char *target)
 {
-  if (v->op == OP_CLEAR)
+  if (v->op == OP_PROBE)
+    print_probe (p, v);
+  else if (v->op == OP_ALL_SET)
+    line (p, "h2t_gen_all_set(%s, %s, %s);", target, expression (p, v->in[ACCESS_BASE]),
+          expression (p, v->in[1]));
+  else if (v->op == OP_STORE_BIT)
+    line (p, "h2t_gen_st_bits(MO_%u, %s, %s, %s, %s);", v->lane,
+          input (p, v->in[STORE_VALUE], KIND_VECTOR), expression (p, v->in[ACCESS_BASE]),
+          expression (p, v->in[BIT_NUMBER]), bytes_left (p));
+  else if (v->op == OP_ACCUMULATE)
+    line (p, "h2t_gen_accumulate(H2T_BY_%s, MO_%u, %s);", op_info[v->combiner].name, v->lane,
+          input (p, v->in[0], KIND_VECTOR));
+  else if (v->op == OP_TOTAL)
+    line (p, "h2t_gen_total(H2T_BY_%s, %s);", op_info[v->combiner].name, target);
+  else if (v->op == OP_CLEAR)
     line (p, "h2t_gen_clear(%s, %s, %s);", expression (p, v->in[ACCESS_BASE]),
           expression (p, v->in[CLEAR_FROM]), expression (p, v->in[CLEAR_TO]));
   else if (v->op == OP_SET_IF_ANY || v->op == OP_OR_IF_ANY)

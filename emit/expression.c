@@ -218,6 +218,8 @@ spelled_out (struct printer *p, const struct value *v)
       return observed_text (p, v);
     case OP_RETURNED:
       return returned_name (v->serial);
+    case OP_WINDOW:
+      return arena_printf ("H2T_WINDOW(%u)", v->window.number);
     case OP_INDEX:
       return p->index_name;
     case OP_IS_CONSTANT:

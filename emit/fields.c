@@ -100,13 +100,14 @@ field_comment (struct printer *p, const struct value *access)
   struct address *address = &search.address;
 
   if (!split_address (access->in[ACCESS_BASE], address)
-      || is_through_pointer (p->helper->function, access))
+      || is_through_pointer (p->helper->function, access)
+      || (access->in[ACCESS_BASE]->needs & NEEDS_WINDOW))
     return "";
   /* A loop or a run-time index is named by all that it goes over.  */
   for (unsigned i = address->term_count; i-- > 0;)
     if (address->terms[i].value->index)
       {
-        search.size = address->terms[i].value->index->loop_bytes;
+        search.size = address->terms[i].value->index->loop.bytes;
         address->terms[i] = address->terms[--address->term_count];
       }
   search.size += access->access.max_index;

@@ -57,7 +57,7 @@ emit_helper (struct emitted *emitted, const struct helper *helper)
   const text_list lines = print_emitter (&p, emitted->row_count);
   const char *name = emitter_name (helper);
   static const char *const sizes[]
-      = { "H2T_SMALL", "H2T_LARGE", "H2T_HAS_VECTORS", "H2T_HOT_PATH" };
+      = { "H2T_SMALL", "H2T_LARGE", "H2T_HAS_VECTORS", "H2T_HOT_PATH", "H2T_VECTOR_PATH" };
 
   if (helper->unit->cpu_to - helper->unit->cpu_from
       > emitted->unit->cpu_to - emitted->unit->cpu_from)

@@ -8,12 +8,14 @@
 const char *
 observed_text (const struct printer *p, const struct value *observed)
 {
-  const struct observation *row = p->helper->root->body->observations.items;
+  const struct observation *row = p->helper->observations.items;
 
   while (row->source != observed->subject)
     row++;
 
-  const unsigned number = row - p->helper->root->body->observations.items;
+  const unsigned number = row - p->helper->observations.items;
+  if (observed->subject->op == OP_PARAMETER && observed->len == 32)
+    return arena_printf ("(int64_t)(%sint32_t)h2t_observed(%u)", observed->subject->is_signed ? "" : "u", number);
   return observed->subject->op == OP_EXTRACT
              ? arena_printf ("(h2t_observed(%u) >> %u & 1)", number, observed->subject->pos)
              : arena_printf ("h2t_observed(%u)", number);
@@ -24,8 +26,8 @@ print_observation (struct printer *p, const struct observation *row)
 {
   const struct value *source = row->source, *base = source->in[ACCESS_BASE];
 
-  if (source->op == OP_EXTRACT)
-    line (p, "H2T_IN_ARGUMENT(%u, 0x%" PRIx64 "),", base->parameter.number,
+  if (source->op == OP_EXTRACT || source->op == OP_PARAMETER)
+    line (p, "H2T_IN_ARGUMENT(%u, 0x%" PRIx64 "),", (base ? base : source)->parameter.number,
           row->mask << source->pos);
   else if (source->op == OP_VARIABLE)
     line (p, "H2T_IN_VARIABLE(%s, %" PRId64 ", %u, 0x%" PRIx64 "),", table_name (p, source->symbol),
@@ -41,7 +43,7 @@ print_observations (struct printer *p)
 {
   line (p, "static const H2TObservation h2t_observations_%s[] = {", p->helper->name);
   p->indent++;
-  EACH (row, p->helper->root->body->observations)
+  EACH (row, p->helper->observations)
     print_observation (p, row);
   p->indent--;
   line (p, "};");

@@ -43,6 +43,7 @@ struct printer
   LIST (struct subject_name) subjects; /* of the choices above it */
   const char **locals;                 /* by slot */
   unsigned local_count, pattern_count;
+  const struct value *loop_index;
   const char *index_name;
   const char *passed; /* to the next call */
   text_list lines;

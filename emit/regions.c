@@ -143,8 +143,9 @@ print_region (struct printer *p, struct region *region)
       print_branch (p, region);
       break;
     case REGION_LOOP:
-      line (p, "for (int64_t i = 0; i < %s; i += %s) {", expression (p, region->loop.bound),
+      line (p, "for (int64_t i = 0; i < %s; i += %s) {", expression (p, v->in[INDEX_BOUND]),
             v->len ? number_text (v->len / 8) : "step");
+      p->loop_index = v;
       add_lines (p, indented_lines (p, region->loop.body));
       line (p, "}");
       break;
@@ -191,12 +192,17 @@ print_body (struct printer *p, const struct body *body)
   for (; rest.count && rest.items[0]->kind == REGION_EXIT && rest.items[0]->exit.kind != EXIT_SIDE;
        rest.count--)
     print_exit (p, *rest.items++);
+  EACH (region, rest)
+    if ((*region)->kind == REGION_LOOP && is_kept_index ((*region)->value))
+      line (p, "h2t_expect_%s(%s, %u);", (*region)->value->len ? "turns" : "lanes",
+            expression (p, (*region)->value->in[INDEX_BOUND]), (*region)->value->loop.c_ops);
   if (body->vector_bytes)
-    {
-      line (p, "const int step = h2t_choose_vectors(%s, %u);", expression (p, body->vector_bytes),
-            body->lane_ops);
-      line (p, "H2T_REQUIRE(H2T_NO_HOST_VECTORS, step);");
-    }
+    line (p, "const int step = h2t_choose_vectors(%s, %u);", expression (p, body->vector_bytes),
+          body->lane_ops);
+  else if (body->has_kept_vectors)
+    line (p, "const int step = h2t_fit_vectors();");
+  if (body->vector_bytes || body->has_kept_vectors)
+    line (p, "H2T_REQUIRE(H2T_NO_HOST_VECTORS, step);");
   declare_returned (p);
   declare_temps (p);
   if (p->lines.count > first_line && rest.count)

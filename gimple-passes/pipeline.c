@@ -28,6 +28,7 @@ static const struct pass
   { "specialise", STAGE_NUMBERS, .is_essential = true },
   { "bits", STAGE_NUMBERS, .run = NULL },
   { "counts", STAGE_NUMBERS, .run = find_counts },
+  { "turns", STAGE_NUMBERS, .run = vectorise_kept_loops, .is_essential = true },
   { "columns", STAGE_NUMBERS, .run = form_columns },
   { "packed", STAGE_NUMBERS, .run = pack_lanes },
   { "fields", STAGE_NUMBERS, .run = rebuild_fields },
@@ -184,7 +185,7 @@ retreat (const struct helper *helper, struct tactics *tactics)
 
   if (helper->function->annotations.immediates && tactics->loop_turns > FEWEST_TURNS)
     tactics->loop_turns /= 2;
-  else if (helper->selects_by_argument && !tactics->fixes_indexes)
+  else if (helper->selects_by_argument && !tactics->fixes_indexes && !tactics->keeps_loops)
     tactics->fixes_indexes = true;
   else
     return false;
@@ -195,7 +196,7 @@ void
 translate (struct helper *helper, struct pass_options options)
 {
   struct job job = {
-    helper, options, { .loop_turns = MAX_UNDECIDED_TURNS, .observes = helper->observes }, NULL
+    helper, options, { .loop_turns = MAX_UNDECIDED_TURNS, .observes = helper->observes, .keeps_loops = helper->keeps_loops }, NULL
   };
   struct refusal refusal;
 

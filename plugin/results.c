@@ -66,7 +66,7 @@ is_worth_observing (const struct helper *helper, unsigned plain_ops)
 {
   const unsigned guard_ops = 2, ops = fewest_ops (helper->root);
 
-  return helper->root->body->observations.count && ops <= MOST_OBSERVING_OPS
+  return helper->observations.count && ops <= MOST_OBSERVING_OPS
          && ops + guard_ops < plain_ops;
 }
 
@@ -107,24 +107,62 @@ try_observing (struct helper *helper, struct pass_options options, struct emitte
   return is_made;
 }
 
-bool
-try_helper (struct helper *helper, struct pass_options options, struct emitted *emitted, FILE *log,
-            struct refusal *refusal)
+/* The other kind of second emitter.  */
+static bool
+try_keeping_loops (struct helper *helper, struct pass_options options, struct emitted *emitted,
+                   struct refusal *refusal)
 {
-  const bool is_plain = attempt (translate_helper, &(struct job){ helper, options }, refusal);
-  struct refusal second = { 0 };
+  struct helper second = *helper;
 
-  helper->is_mostly_called = !is_plain || exits_often (helper->root);
-  if (is_plain)
+  second.observes = second.keeps_loops = second.avoids_pointers = true;
+  second.stops_at_probe = false;
+  if (!helper->may_keep_loops || helper->policy.has_fixed_signature)
+    return false;
+
+  const bool is_made = attempt (translate_helper, &(struct job){ &second, options }, refusal)
+                       && second.observations.count;
+  helper->misses_definition |= second.misses_definition;
+  if (is_made)
+    emit_helper (emitted, &second);
+  return is_made;
+}
+
+static bool
+try_plain (struct helper *helper, struct pass_options options, struct emitted *emitted, FILE *log,
+           struct refusal *refusal)
+{
+  const bool is_made = attempt (translate_helper, &(struct job){ helper, options }, refusal);
+
+  helper->is_mostly_called = !is_made || exits_often (helper->root);
+  if (is_made)
     {
       emit_helper (emitted, helper);
       fprintf (log, "%s: OK\n", helper->name);
       log_versions (helper, log);
     }
+  return is_made;
+}
 
-  const bool observes
-      = try_observing (helper, options, emitted,
-                       helper->is_mostly_called ? UINT_MAX : fewest_ops (helper->root), &second);
+bool
+try_helper (struct helper *helper, struct pass_options options, struct emitted *emitted, FILE *log,
+            struct refusal *refusal)
+{
+  struct refusal kept = { 0 }, second = { 0 };
+
+  helper->stops_at_probe = !helper->policy.has_fixed_signature;
+
+  bool is_plain = try_plain (helper, options, emitted, log, refusal);
+  unsigned plain_ops = helper->is_mostly_called ? UINT_MAX : fewest_ops (helper->root);
+  const bool keeps_loops
+      = helper->is_mostly_called && try_keeping_loops (helper, options, emitted, &kept);
+  if (!keeps_loops && helper->meets_probe && helper->stops_at_probe)
+    {
+      helper->stops_at_probe = false;
+      is_plain = try_plain (helper, options, emitted, log, refusal);
+      plain_ops = helper->is_mostly_called ? UINT_MAX : fewest_ops (helper->root);
+    }
+
+  const bool observes = keeps_loops || try_observing (helper, options, emitted, plain_ops, &second);
   if (!is_plain)
     fprintf (log, observes ? "%s: OK\n  only as observed; otherwise: " : "%s: ", helper->name);
   if (!is_plain)
@@ -133,6 +171,11 @@ try_helper (struct helper *helper, struct pass_options options, struct emitted *
     {
       fputs ("  not as observed: ", log);
       log_refusal (&second, log);
+    }
+  if (kept.location && !observes)
+    {
+      fputs ("  not with its loops kept: ", log);
+      log_refusal (&kept, log);
     }
   return is_plain || observes;
 }

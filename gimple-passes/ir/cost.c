@@ -111,9 +111,11 @@ size_of (const struct version *version)
   if (!body)
     return size;
 
-  bool is_hot_path = body->observes;
+  bool is_hot_path = body->observations;
   EACH (v, body->values)
     is_hot_path |= (*v)->op == OP_HOST_LOAD;
+  if (body->keeps_loops)
+    return SIZE_VECTOR_PATH;
   if (is_hot_path || body->vector_bytes)
     return is_hot_path ? SIZE_HOT_PATH : SIZE_HAS_VECTORS;
   return count_steps (body->regions, false) > FEW_STEPS ? SIZE_LARGE : SIZE_SMALL;

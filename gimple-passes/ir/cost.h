@@ -17,7 +17,8 @@ enum emitter_size
   SIZE_SMALL, /* about what the call does */
   SIZE_LARGE,
   SIZE_HAS_VECTORS,
-  SIZE_HOT_PATH /* it follows pointers or observes */
+  SIZE_HOT_PATH,   /* it follows pointers or observes */
+  SIZE_VECTOR_PATH /* it observes, for a loop or for guest memory */
 };
 enum emitter_size size_of (const struct version *version);
 /* A guess at the ops that the compiled helper runs, over all versions.  */

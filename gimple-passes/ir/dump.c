@@ -52,7 +52,14 @@ dump_payload (const struct value *v)
       fprintf (stderr, " number=%u", v->parameter.number);
       break;
     case PAYLOAD_LOOP:
-      fprintf (stderr, " bytes=%" PRId64, v->loop_bytes);
+      fputs (is_kept_index (v) ? " kept" : "", stderr);
+      break;
+    case PAYLOAD_WINDOW:
+      fprintf (stderr, " number=%u%s%s", v->window.number, v->window.is_read ? " read" : "",
+               v->window.is_written ? " written" : "");
+      break;
+    case PAYLOAD_COMBINER:
+      fprintf (stderr, " %s", op_info[v->combiner].name);
       break;
     case PAYLOAD_SYMBOL:
       fprintf (stderr, " %s", v->symbol->name);

@@ -71,12 +71,13 @@ enum
   MOST_VALUES_TO_LOWER = 8 * MAX_BODY_STEPS
 };
 
-/* The bits MASK of SOURCE: a field of the state, a variable, or a bit of an argument.  */
+/* The bits MASK of SOURCE: a field of the state, a variable, an argument or one of its bits.  */
 struct observation
 {
   const struct value *source;
   uint64_t mask;
 };
+typedef LIST (struct observation) observation_list;
 
 /* The code for one choice of the values that loops and switches depend on.  */
 struct body
@@ -84,9 +85,11 @@ struct body
   sequence regions;
   LIST (struct bound) bounds;
   struct size size;
-  LIST (struct observation) observations;
+  observation_list *observations; /* its emitter's, if that observes */
   double call_ops; /* a guess at what the compiled helper runs */
-  bool observes, has_barriers, keeps_scalar;
+  bool has_barriers, keeps_scalar;
+  bool keeps_loops;
+  bool has_kept_vectors;  /* a kept loop runs on host vectors */
   bool is_one_of_several; /* versions, which should come out alike */
   bool has_lasting_temps; /* they must outlive labels that others place */
 
@@ -129,13 +132,18 @@ struct helper
   struct policy policy;
   bool is_callee; /* it is tried only because another calls it */
   bool observes;  /* this try is for its second emitter, which takes what steers it as observed */
+  bool keeps_loops;      /* and which is for a loop that the state bounds, or for guest memory */
+  bool stops_at_probe; /* the first try does, since such an emitter would be all that it needs */
   bool avoids_pointers;  /* and which leaves the states that follow a pointer to the call */
   bool follows_pointers; /* in some try so far */
 
   struct version *root;
+  observation_list observations;
   LIST (struct dropped_version) dropped;
   bool selects_by_argument; /* an argument picks among places in the state at run time */
   bool is_steered_by_state; /* so that it may be worth observing */
+  bool may_keep_loops;      /* something that stopped it might not stop such a second emitter */
+  bool meets_probe;         /* one of QEMU's, for guest memory */
   bool is_mostly_called;    /* it has no plain emitter, or one whose side exits are not rare */
   bool misses_definition;   /* it reached a function or a table that another file defines */
 };

@@ -311,3 +311,27 @@ add_stores (sequence *effects, const struct memory *before, const struct memory 
 {
   compare_memory (before, after, add_store, effects);
 }
+
+bool
+has_other_indexed_writes (const struct memory *memory, const struct value *base)
+{
+  for (unsigned i = 0; i < memory->count; i++)
+    if (memory->pages[i]->area.base->index && memory->pages[i]->area.base != base)
+      return true;
+  return false;
+}
+
+static void
+note_local (struct area area, int64_t, unsigned, struct value *, struct value *, void *differs)
+{
+  *(bool *)differs |= area.base->op == OP_LOCAL;
+}
+
+bool
+have_same_locals (const struct memory *a, const struct memory *b)
+{
+  bool differs = false;
+
+  compare_memory (a, b, note_local, &differs);
+  return !differs;
+}

@@ -309,7 +309,10 @@ transfer_range (const struct value *model, const struct range inputs[MAX_INPUTS]
     case OP_CONSTANT:
       return range_between (model->number, model->number);
     case OP_INDEX:
-      return range_between (0, MAX_WRITTEN_BYTES - 1);
+      if (is_kept_index (model) && model->len)
+        return range_between (0, MAX (a.high, 2) - 1);
+      return with_bits (range_between (0, MAX_WRITTEN_BYTES - (1 << model->pos)),
+                        low_mask (model->pos), 0);
     case OP_PARAMETER:
     case OP_IS_CONSTANT:
     case OP_AS_CONSTANT:
@@ -320,11 +323,13 @@ transfer_range (const struct value *model, const struct range inputs[MAX_INPUTS]
     case OP_HOST_LOAD:
     case OP_GUEST_LOAD:
     case OP_CALL_FOR:
+    case OP_TOTAL:
       return range_of_bits (model->len, model->is_signed);
     case OP_HAS_VECTORS:
     case OP_IS_USER_MODE:
     case OP_IS_STEADY:
     case OP_IS_BETWEEN:
+    case OP_ALL_SET:
       return range_between (0, 1);
     case OP_SUBJECT:
     case OP_OBSERVED:

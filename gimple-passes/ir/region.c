@@ -28,10 +28,9 @@ new_branch (struct value *test, sequence if_true, sequence if_false)
 }
 
 struct region *
-new_loop (struct value *index, struct value *bound, sequence body)
+new_loop (struct value *index, sequence body)
 {
-  return new_region (
-      (struct region){ .kind = REGION_LOOP, .value = index, .loop = { bound, body } });
+  return new_region ((struct region){ .kind = REGION_LOOP, .value = index, .loop = { body } });
 }
 
 static struct value *
@@ -115,7 +114,7 @@ turns_of (const struct value *index)
 {
   const unsigned step = index->len ? index->len / 8 : WIDEST_VECTOR;
 
-  return (index->loop_bytes + step - 1) / step;
+  return (index->loop.bytes + step - 1) / step;
 }
 
 static void

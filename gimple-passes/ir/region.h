@@ -47,7 +47,6 @@ struct region
     /* It runs at translation time, so TCG sees its body repeated.  */
     struct
     {
-      struct value *bound;
       sequence body;
     } loop;
     /* It is taken if its test holds.  */
@@ -63,7 +62,7 @@ struct region
 struct region *new_step (struct value *v, struct value *target);
 struct region *new_copy (struct value *from, struct value *target);
 struct region *new_branch (struct value *test, sequence if_true, sequence if_false);
-struct region *new_loop (struct value *index, struct value *bound, sequence body);
+struct region *new_loop (struct value *index, sequence body);
 struct region *new_exit (enum exit_kind kind, struct value *condition, source_location_id location);
 /* An effect's step.  */
 struct region *perform (struct value *effect);

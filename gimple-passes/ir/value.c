@@ -49,7 +49,12 @@ key_of (const struct value *v)
     case PAYLOAD_PARAMETER:
       return (struct key){ v->parameter.number, v->parameter.is_half };
     case PAYLOAD_LOOP:
-      return (struct key){ v->loop_bytes, 0 };
+      return (struct key){ v->loop.bytes, v->loop.c_ops };
+    case PAYLOAD_WINDOW:
+      return (struct key){ v->window.number, v->window.is_read | v->window.is_written << 1
+                                                 | v->window.is_ordered << 2 };
+    case PAYLOAD_COMBINER:
+      return (struct key){ v->combiner, 0 };
     case PAYLOAD_SUBJECT:
       return (struct key){ v->subject->id, 0 };
     case PAYLOAD_LOCAL:
@@ -125,7 +130,7 @@ start_graph (bool tracks_bits)
   graph = (typeof (graph)){ .table = htab_create_alloc (SMALL_CONSTANTS / 4, hash_value, same_value,
                                                         NULL, xcalloc, free),
                             .small_constants = NEW_ARRAY (struct value *, SMALL_CONSTANTS),
-                            .fixed_parameters = NEEDS_OBSERVED,
+                            .fixed_parameters = NEEDS_OBSERVED | NEEDS_WINDOW,
                             .tracks_bits = tracks_bits };
   PUSH (graph.by_id, NULL);
   start_bits ();
@@ -168,6 +173,8 @@ own_needs (const struct value *v)
     return 1U << v->parameter.number;
   if (v->op == OP_OBSERVED)
     return NEEDS_OBSERVED;
+  if (v->op == OP_WINDOW)
+    return NEEDS_WINDOW;
   if (has (v->op, OP_ADDRESS))
     return NEEDS_ADDRESS;
   const bool reads_at_run_time = has (v->op, OP_READS) && !has (v->op, OP_IN_CONSTANT);

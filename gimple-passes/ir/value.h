@@ -38,6 +38,7 @@ enum payload
   PAYLOAD_NUMBER,
   PAYLOAD_PARAMETER,
   PAYLOAD_LOOP,
+  PAYLOAD_WINDOW,
   PAYLOAD_SUBJECT,
   PAYLOAD_LOCAL,
   PAYLOAD_SYMBOL,
@@ -47,6 +48,7 @@ enum payload
   PAYLOAD_GUEST,
   PAYLOAD_CHOICE,
   PAYLOAD_CONDITION,
+  PAYLOAD_COMBINER,
   PAYLOAD_PASSING,
   PAYLOAD_CALL,
   PAYLOAD_RESULT
@@ -102,6 +104,18 @@ enum guest_input
   GUEST_MMU,
   GUEST_VALUE
 };
+enum probe_input
+{
+  PROBE_BYTES = GUEST_MMU + 1
+};
+enum bit_input
+{
+  BIT_NUMBER = ACCESS_BASE + 1
+};
+enum index_input
+{
+  INDEX_BOUND
+};
 enum clear_input
 {
   CLEAR_FROM = ACCESS_BASE + 1,
@@ -146,7 +160,9 @@ enum need
   NEEDS_PARAMETERS = (1 << MAX_PARAMETERS) - 1,
   NEEDS_RUN_TIME = 1 << MAX_PARAMETERS,
   NEEDS_ADDRESS = NEEDS_RUN_TIME << 1,
-  NEEDS_OBSERVED = NEEDS_ADDRESS << 1 /* which is known at translation time */
+  /* These two are known at translation time.  */
+  NEEDS_OBSERVED = NEEDS_ADDRESS << 1,
+  NEEDS_WINDOW = NEEDS_OBSERVED << 1
 };
 
 struct range
@@ -191,7 +207,17 @@ struct value
       unsigned number;
       bool is_half; /* of 128 bits */
     } parameter;
-    int64_t loop_bytes;
+    struct
+    {
+      int64_t bytes;  /* its bound, or a usual one */
+      unsigned c_ops; /* of a kept loop: what the helper runs for each element */
+    } loop;
+    struct
+    {
+      unsigned number;
+      bool is_read, is_written; /* of a probe */
+      bool is_ordered;          /* it stands for accessors, which keep the guest's memory order */
+    } window;
     const struct value *subject;
     struct
     {
@@ -214,6 +240,7 @@ struct value
     } guest;
     bool is_branch; /* a select that computes only the arm that it takes */
     enum op condition;
+    enum op combiner;
     enum passing passing;
     struct
     {
@@ -288,6 +315,13 @@ static inline bool
 equals (const struct value *v, int64_t number)
 {
   return is_constant (v) && v->number == number;
+}
+
+/* A kept loop is one of the helper's own, with a count that is left to translation time.  */
+static inline bool
+is_kept_index (const struct value *index)
+{
+  return index->serial != 0;
 }
 
 /* value.c.  There is one graph at a time, which lasts as long as its helper's arena.  */

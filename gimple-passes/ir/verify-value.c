@@ -72,6 +72,8 @@ check_types (const struct value *v, enum stage stage)
     }
   if (stage == STAGE_NUMBERS)
     return NULL;
+  if ((v->op == OP_STORE_BIT || v->op == OP_ACCUMULATE) && v->kind != KIND_VECTOR)
+    return "is not on vectors";
   if (v->kind == KIND_NUMBER && !is_early (v) && !has (v->op, OP_EFFECT))
     return "has none of TCG's types";
   for (unsigned i = 0; i < MAX_INPUTS; i++)

@@ -50,16 +50,15 @@ static struct value *
 observation (const struct reasons *reasons, const struct value *observed, uint64_t mask)
 {
   const struct observation wanted = { observed->subject, mask & low_mask (observed->len) };
-  struct body *body = reasons->body;
+  observation_list *table = reasons->body->observations;
   unsigned n = 0;
 
-  while (n < body->observations.count
-         && (body->observations.items[n].source != wanted.source
-             || body->observations.items[n].mask != wanted.mask))
+  while (n < table->count
+         && (table->items[n].source != wanted.source || table->items[n].mask != wanted.mask))
     n++;
-  if (n == body->observations.count)
-    PUSH (body->observations, wanted);
-  check_limit (LIMIT_OBSERVATIONS, body->observations.count);
+  if (n == table->count)
+    PUSH (*table, wanted);
+  check_limit (LIMIT_OBSERVATIONS, table->count);
   return constant (n / WORD_BITS == reasons->word ? (int64_t)(UINT64_C (1) << n % WORD_BITS) : 0);
 }
 
@@ -103,24 +102,33 @@ reason_of_select (const struct reasons *reasons, const struct value *v)
 }
 
 static struct value *
-find_reason (const struct reasons *reasons, const struct value *v)
+reason_of_inputs (const struct reasons *reasons, const struct value *v)
 {
   struct value *reason = constant (0);
 
+  for (unsigned i = 0; i < MAX_INPUTS; i++)
+    reason = v->in[i] ? both (reason, reason_of (reasons, v->in[i])) : reason;
+  return reason;
+}
+
+static struct value *
+find_reason (const struct reasons *reasons, const struct value *v)
+{
   if (!(v->needs & NEEDS_OBSERVED) || v->op == OP_OBSERVED)
-    return reason;
+    return constant (0);
   if (v->in[0]->op == OP_OBSERVED && (v->op == OP_EXTRACT || v->op == OP_SEXTRACT))
     return observation (reasons, v->in[0], low_mask (v->len) << v->pos);
   if (v->in[0]->op == OP_OBSERVED && v->op == OP_AND && is_constant (v->in[1]))
     return observation (reasons, v->in[0], v->in[1]->number);
+  /* It observes little, and has many conditions.  */
+  if (reasons->body->keeps_loops)
+    return reason_of_inputs (reasons, v);
   if (v->op == OP_SELECT && is_early (v->in[0]) && !v->in[0]->index && !v->in[0]->epoch)
     return reason_of_select (reasons, v);
   if ((v->op == OP_AND || v->op == OP_OR) && is_observed_test (v->in[0])
       && is_observed_test (v->in[1]) && !v->index && !v->epoch)
     return reason_of_logic (reasons, v);
-  for (unsigned i = 0; i < MAX_INPUTS; i++)
-    reason = v->in[i] ? both (reason, reason_of (reasons, v->in[i])) : reason;
-  return reason;
+  return reason_of_inputs (reasons, v);
 }
 
 static struct value *
@@ -163,7 +171,7 @@ add_guard (struct body *body)
   struct value guard = { .op = OP_GUARD };
   sequence regions = { 0 }, rest = body->regions;
 
-  if (!body->observes)
+  if (!body->observations)
     return;
   rewrite (body->regions, values_in (body->regions), choose_early, NULL);
   for (unsigned word = 0; word < MAX_OBSERVATIONS / WORD_BITS; word++)

@@ -51,7 +51,7 @@ choose_locals (struct body *body, unsigned fewest_uses)
       check_limit (LIMIT_EXPRESSION_OPS, ops);
       body->locals[v->slot]
           = !v->index && !v->epoch && !reads_well (v)
-            && (uses[v->slot] >= fewest_uses || (body->observes && ops > LONG_EXPRESSION));
+            && (uses[v->slot] >= fewest_uses || (body->observations && ops > LONG_EXPRESSION));
       nested_ops[v->slot] = body->locals[v->slot] ? 0 : ops;
     }
 }

@@ -21,7 +21,7 @@ is_alike (const struct value *a, const struct value *b)
   if (a->op != b->op)
     return false;
   if (a->op == OP_INDEX)
-    like_a.loop_bytes = a->loop_bytes;
+    like_a.loop.bytes = a->loop.bytes;
   else if (a->op == OP_PATTERN && is_same_pattern (a->pattern, b->pattern))
     like_a.pattern = a->pattern;
   else if (op_info[a->op].payload == PAYLOAD_ACCESS)
@@ -57,8 +57,6 @@ wiring_of (const struct body *body)
       PUSH (wiring, event->moment);
       PUSH (wiring, is_constant (region->value) ? region->value->number : slot_of (region->value));
       PUSH (wiring, slot_of (event_target (event)));
-      if (region->kind == REGION_LOOP)
-        PUSH (wiring, region->loop.bound->id);
       if (region->kind == REGION_EXIT)
         PUSH (wiring, region->exit.kind);
     }

@@ -35,7 +35,9 @@ name_size (const struct value *old, const struct value *model, void *size)
 
   if (old->op == OP_CLEAR)
     named.in[CLEAR_FROM] = by_name (size, named.in[CLEAR_FROM]);
-  else if (old->op == OP_IS_BETWEEN)
+  else if (old->op == OP_INDEX)
+    named.in[INDEX_BOUND] = by_name (size, named.in[INDEX_BOUND]);
+  else if (old->op == OP_IS_BETWEEN && is_constant (named.in[1]) && is_constant (named.in[2]))
     {
       named.in[1] = rounded_out (size, named.in[1], -1);
       named.in[2] = rounded_out (size, named.in[2], 1);
@@ -52,7 +54,5 @@ name_sizes (struct body *body)
     return;
   rewrite (body->regions, values_in (body->regions), name_size, &body->size);
   body->vector_bytes = by_name (&body->size, body->vector_bytes);
-  EACH (region, body->regions)
-    if ((*region)->kind == REGION_LOOP)
-      (*region)->loop.bound = by_name (&body->size, (*region)->loop.bound);
+
 }

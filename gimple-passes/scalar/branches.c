@@ -66,6 +66,6 @@ choose_branches (struct body *body)
 {
   const value_list all = values_in (body->regions);
 
-  if (!body->vector_bytes && all.count <= MOST_VALUES_TO_LOWER)
+  if (!body->vector_bytes && !body->has_kept_vectors && all.count <= MOST_VALUES_TO_LOWER)
     rewrite (body->regions, all, make_branch, count_uses (all));
 }

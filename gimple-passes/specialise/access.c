@@ -46,7 +46,7 @@ belongs_to_base (const struct state *state, const struct address *address, const
       |= needs_only_arguments (state->run, term) && !is_early (term);
   /* Among a few places, each can be observed in its turn.  */
   return is_early (term)
-         && !((term->needs & NEEDS_OBSERVED)
+         && !((term->needs & NEEDS_OBSERVED) && !state->run->tactics.keeps_loops
               && range_span (range_given (state->facts, term)) < MAX_STATE_CHOICES);
 }
 
@@ -270,6 +270,9 @@ resolve (struct state *state, const struct address *address, unsigned size, bool
       return false;
     }
   *place = find_place (state, address);
+  if (place->index && state->run->tactics.keeps_loops
+      && (state->run->loop ? root->op != OP_SYMBOL : place->area.base->needs & NEEDS_WINDOW))
+    refuse (REASON_RUN_TIME_INDEX, "picks an element at run time in a loop or in guest memory");
   if (root->op == OP_ENV)
     return true;
 
@@ -293,7 +296,13 @@ split_or_give_up (struct state *state, struct value *pointer, bool may_be_host,
     return false;
   if (split_address (pointer, address)
       && (address->root ? address->root->op != OP_RETURN_ADDRESS : may_be_host))
-    return true;
+    {
+      /* An argument that picks among lanes.  */
+      for (unsigned i = 0; i < address->term_count && state->run->tactics.keeps_loops; i++)
+        if (!(address->terms[i].value->needs & NEEDS_RUN_TIME))
+          observed_with_arguments (state, address->terms[i].value);
+      return state->paths != no_path;
+    }
   give_up (state, REASON_UNKNOWN_POINTER, outside_state);
   return false;
 }
@@ -444,12 +453,18 @@ check_bound (struct state *state, struct value *index, int64_t length)
   /* An address may point one past the end.  */
   if (index->op == OP_PAIR || range.low == range.high || (range.low >= 0 && range.high <= length))
     return;
+  if (state->run->tactics.keeps_loops && !(index->needs & NEEDS_RUN_TIME))
+    observed_with_arguments (state, index);
+  if (state->paths == no_path)
+    return;
+  state->run->helper->may_keep_loops
+      |= state->run->loop_depth && needs_only_arguments (state->run, index);
   if (needs_only_arguments (state->run, index) && range_span (range) >= MAX_BLOCK_BYTES)
     fix_parameters (index->needs);
   if (needs_only_arguments (state->run, index) && !is_early (index))
     return;
 
-  if (is_early (index) && !index->epoch
+  if (is_early (index) && !index->epoch && !index->index
       && paths_either (state->paths, state->run->cold_paths) == all_paths)
     PUSH (state->run->body->bounds, (struct bound){ index, length });
 

@@ -14,6 +14,39 @@ constant_size (struct state *state, struct value *size)
   return size->number;
 }
 
+static bool
+is_in_state (struct value *pointer)
+{
+  struct address address;
+
+  return split_address (pointer, &address) && address.root && address.root->op == OP_ENV;
+}
+
+/* As a kept loop over bytes, from FROM or else of BYTE.  False if that is not the tactic.  A loop is
+   declined where it would read what it has written, so this serves for memmove too.  */
+static bool
+move_in_loop (struct state *state, struct value *to, struct value *from, struct value *byte,
+              struct value *size)
+{
+  struct state body;
+
+  if (!state->run->tactics.keeps_loops || is_constant (size) || state->run->loop)
+    return false;
+  size = observed_with_arguments (state, size);
+  if (state->paths == no_path)
+    return true;
+  if (!is_early (size) || !is_in_state (to) || (from && !is_in_state (from)))
+    give_up (state, REASON_RUN_TIME_LENGTH, NULL);
+  else if (open_loop (state, size, &body))
+    {
+      struct value *turn = state->run->loop->turn;
+      write_at (&body, binary (OP_ADD, to, turn), 1,
+                from ? read_at (&body, binary (OP_ADD, from, turn), 1) : byte);
+      close_loop (state, &body);
+    }
+  return true;
+}
+
 /* All is read before any is written, as memmove needs.  */
 void
 copy_block (struct state *state, struct value *to, struct value *from, struct value *size)
@@ -25,7 +58,8 @@ copy_block (struct state *state, struct value *to, struct value *from, struct va
     struct value *value;
   };
   LIST (struct piece) pieces = { 0 };
-  const int64_t total = constant_size (state, size);
+  const int64_t total
+      = move_in_loop (state, to, from, NULL, size) ? 0 : constant_size (state, size);
 
   for (int64_t offset = 0; offset < total;)
     {
@@ -45,7 +79,7 @@ leave_open (struct state *state, struct value *to, struct value *size)
 {
   struct address address;
 
-  if (is_constant (size) || !needs_only_arguments (state->run, size) || state->run->open_clear
+  if (is_constant (size) || state->run->tactics.keeps_loops || !needs_only_arguments (state->run, size) || state->run->open_clear
       || paths_either (state->paths, state->run->cold_paths) != all_paths
       || !split_address (to, &address) || !address.root || address.root->op != OP_ENV)
     return false;
@@ -65,7 +99,8 @@ leave_open (struct state *state, struct value *to, struct value *size)
 void
 fill_block (struct state *state, struct value *to, struct value *byte, struct value *size)
 {
-  if (equals (byte, 0) && leave_open (state, to, size))
+  if (move_in_loop (state, to, NULL, byte, size)
+      || (equals (byte, 0) && leave_open (state, to, size)))
     return;
 
   const int64_t total = constant_size (state, size);

@@ -62,7 +62,7 @@ follow_call (struct state *state, const struct statement *call, struct function 
   const struct statement *outer = run->avoidable_call;
   const unsigned outer_ops = run->ops_before_call;
 
-  if (run->tactics.observes && state->paths != run->entry_paths
+  if (run->tactics.observes && !run->tactics.keeps_loops && state->paths != run->entry_paths
       && path_least_probability (state->paths) == 0)
     run->avoidable_call = call, run->ops_before_call = run->ops;
   count_ops (state, function->is_public && !function->is_inline ? CALL_OPS : 0);
@@ -84,7 +84,8 @@ call (struct state *state, const struct statement *statement, struct value **inp
     }
 
   const struct symbol *callee = inputs[0]->symbol;
-  if (access_guest (state, callee->name, statement, inputs, &result)
+  if (probe_guest (state, callee->name, statement, inputs, &result)
+      || access_guest (state, callee->name, statement, inputs, &result)
       || keep_call (state, callee, statement, inputs, &result))
     return result ? wrap (result, statement->result.type.bits ? statement->result.type.bits : 64,
                           statement->result.type.is_signed)
@@ -122,6 +123,31 @@ load_as (struct state *state, struct value *address, unsigned size, struct type 
 
   v->is_pointer |= type.is_pointer && has (v->op, OP_READS) && !has (v->op, OP_IN_GUEST);
   return convert (v, type, type);
+}
+
+/* A kept loop's offsets must stay plain sums of its turn's number, with no wrapping around them.  */
+static struct value *
+sum_in_loop (struct state *state, const struct statement *statement, struct value **in)
+{
+  const struct type type = statement->result.type;
+  struct value *sum = compute (statement, in);
+  struct address terms;
+
+  if (!sum->index || !is_early (sum) || !split_address (unwrapped (sum), &terms))
+    return sum;
+  if (is_constant (offset_from_root (&terms)))
+    return wrap (offset_from_root (&terms), type.bits, type.is_signed);
+
+  struct value *whole = binary (statement->code == CODE_ADD ? OP_ADD : OP_SUB, in[0],
+                                is_constant (in[1]) ? wrap (in[1], type.bits, true) : in[1]);
+  const struct range range = range_given (state->facts, whole),
+                     limits = range_of_bits (type.bits, type.is_signed);
+  if (type.bits == 64 || (range.low >= limits.low && range.high <= limits.high))
+    return whole;
+  for (unsigned i = 0; i < 2; i++)
+    if (!in[i]->index && !is_constant (in[i]))
+      in[i] = small_number (state, in[i]);
+  return compute (statement, in);
 }
 
 static struct value *
@@ -164,9 +190,16 @@ run_statement (struct state *state, const struct statement *statement, struct va
     case CODE_SHR:
     case CODE_ROTL:
     case CODE_ROTR:
-      in[1] = in[1]->op == OP_PAIR ? in[1] : observed (state->run, in[1]);
+      in[1] = in[1]->op == OP_PAIR ? in[1] : observed (state, in[1]);
       check_shift_count (state, in[1], statement->operands[0].type);
       return compute (statement, in);
+    case CODE_ADD:
+    case CODE_SUB:
+      return state->run->loop ? sum_in_loop (state, statement, in) : compute (statement, in);
+    case CODE_MIN:
+      return usual_minimum (state, compute (statement, in));
+    case CODE_AND:
+      return usual_mask_bits (state, compute (statement, in));
     case CODE_CALL:
       return call (state, statement, in);
     case CODE_UNSUPPORTED:

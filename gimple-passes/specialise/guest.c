@@ -73,6 +73,28 @@ find_obstacle (const struct state *state, const struct accessor *accessor,
   return needs_only_arguments (state->run, index) ? NULL : "with an MMU index chosen at run time";
 }
 
+/* Where the accesses of a loop lie in one page of plain memory, none of them can fault.  */
+static struct value *
+access_window (struct state *state, const struct accessor *accessor, struct value *index,
+               struct value **inputs)
+{
+  const unsigned size = accessor->bits / 8;
+
+  if (accessor->order == GUEST_FROM_MEMOPIDX || (accessor->order == GUEST_BIG && size > 1)
+      || !state->run->loop)
+    {
+      give_up (state, REASON_GUEST_ACCESS, "other than as consecutive little-endian elements");
+      return NULL;
+    }
+
+  struct value *pointer = guest_pointer (state, inputs[CALL_ADDRESS], index, constant (size),
+                                         accessor->is_store, true);
+  if (!accessor->is_store)
+    return wrap (read_at (state, pointer, size), accessor->bits, accessor->is_signed);
+  write_at (state, pointer, size, inputs[CALL_VALUE]);
+  return NULL;
+}
+
 bool
 access_guest (struct state *state, const char *name, const struct statement *call,
               struct value **inputs, struct value **result)
@@ -87,6 +109,13 @@ access_guest (struct state *state, const char *name, const struct statement *cal
 
   struct value *index
       = accessor.has_index ? inputs[CALL_VALUE + accessor.is_store] : constant (DATA_MMU_INDEX);
+  if (state->run->tactics.keeps_loops)
+    {
+      *result = access_window (state, &accessor, index, inputs);
+      return true;
+    }
+  state->run->helper->may_keep_loops |= state->run->loop_depth != 0;
+
   const char *obstacle = find_obstacle (state, &accessor, index, inputs[call->operand_count - 1]);
   if (obstacle)
     {

@@ -71,6 +71,8 @@ note_access (struct state *state, struct area area, int64_t offset, unsigned siz
   run->reads_after_guest |= run->effects.count != 0 && !is_write;
 
   const int64_t end = offset + area.max_index + size;
+  if (run->tactics.keeps_loops && note_beside_loops (state, (struct extent){ area, offset, end }, is_write))
+    return;
   EACH (earlier, run->written)
     if (earlier->area.base != area.base)
       add_hazard (run, earlier->area.base, area.base, earlier->from - end, earlier->to - offset);
@@ -106,4 +108,5 @@ add_overlap_exits (struct run *run, sequence *regions)
                            .in = { distance, constant (hazard->from), constant (hazard->to) } });
       PUSH (*regions, new_exit (EXIT_OVERLAP, overlaps, current_location));
     }
+  add_loop_overlap_exits (run, regions);
 }

@@ -85,11 +85,50 @@ add_once (value_list *list, struct value *v)
   PUSH (*list, v);
 }
 
-struct value *
-observed (struct run *run, struct value *v)
+/* An emitter that keeps loops knows what it observes wherever that is used, so its run starts again.
+   An address changes from call to call.  */
+static struct value *
+observe_everywhere (struct state *state, struct value *v, bool takes_arguments)
 {
+  struct run *run = state->run;
+  value_list sources = { 0 };
+  unsigned addresses = 0;
+
+  if (is_early (v) || v->epoch || (v->needs & (NEEDS_ADDRESS | NEEDS_WINDOW))
+      || v->depth > MAX_OBSERVED_DEPTH)
+    return v;
+  EACH (window, run->windows)
+    addresses |= window->address->needs;
+
+  const value_list all = collect ((value_list){ &v, 1 });
+  EACH (part, all)
+    if (is_field (*part)
+        || ((*part)->op == OP_PARAMETER && takes_arguments && !is_early (*part)
+            && !(*part)->parameter.is_half && !((*part)->needs & addresses)))
+      PUSH (sources, *part);
+    else if (!is_early (*part) && !has ((*part)->op, OP_PURE) && (*part)->op != OP_TABLE)
+      return v;
+  EACH (source, sources)
+    (*source)->assumed = (*source)->assumed ? (*source)->assumed : as_observed (*source);
+  ask_for_rerun (state);
+  return v;
+}
+
+struct value *
+observed_with_arguments (struct state *state, struct value *v)
+{
+  return state->run->tactics.keeps_loops ? observe_everywhere (state, v, true)
+                                         : observed (state, v);
+}
+
+struct value *
+observed (struct state *state, struct value *v)
+{
+  struct run *run = state->run;
   const bool is_of_interest = run->tactics.observes || !run->helper->is_steered_by_state;
 
+  if (run->tactics.keeps_loops)
+    return observe_everywhere (state, v, false);
   if (!is_of_interest || is_early (v) || v->epoch || (v->needs & NEEDS_ADDRESS)
       || !(v->needs & (NEEDS_RUN_TIME | NEEDS_OBSERVED)) || run->pointer_parameters
       || v->depth > MAX_OBSERVED_DEPTH)

@@ -27,7 +27,8 @@ enum operation
   EXCEPT,
   WITHIN,
   DECIDED_BY,
-  BEFORE
+  BEFORE,
+  IN_ANY_TURN
 };
 enum
 {
@@ -230,7 +231,9 @@ forget_tests (enum operation operation, struct path *a, unsigned limit)
   if (memo->operation == operation && memo->a == a->id && memo->b == limit)
     return memo->result;
 
-  const bool is_known = operation == BEFORE ? a->test->epoch < limit : !(a->test->needs & ~limit);
+  const bool is_known = operation == BEFORE        ? a->test->epoch < limit
+                        : operation == IN_ANY_TURN ? !a->test->index
+                                                   : !(a->test->needs & ~limit);
   struct path *if_false = forget_tests (operation, a->arm[0], limit),
               *if_true = forget_tests (operation, a->arm[1], limit);
   struct path *result
@@ -249,6 +252,12 @@ struct path *
 paths_before (struct path *a, unsigned serial)
 {
   return forget_tests (BEFORE, a, serial);
+}
+
+struct path *
+paths_in_any_turn (struct path *a)
+{
+  return forget_tests (IN_ANY_TURN, a, 0);
 }
 
 static void

@@ -22,6 +22,8 @@ struct path *paths_within (struct path *a, struct path *care);
 struct path *paths_decided_by (struct path *a, unsigned needs);
 /* The same, for conditions that wait for no effect from number SERIAL on.  */
 struct path *paths_before (struct path *a, unsigned serial);
+/* The same, for conditions that do not depend on a loop's index.  */
+struct path *paths_in_any_turn (struct path *a);
 /* The conditions that A tests, oldest first.  */
 value_list path_tests (struct path *a);
 struct value *path_condition (struct path *a);

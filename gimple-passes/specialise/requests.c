@@ -24,6 +24,12 @@ stop (struct state *state, struct request request)
 }
 
 void
+ask_for_rerun (struct state *state)
+{
+  stop (state, (struct request){ .kind = WANTS_RERUN });
+}
+
+void
 ask_for_one_of (struct state *state, struct value *v, number_list numbers)
 {
   stop (state,
@@ -141,13 +147,45 @@ usual_numbers (const struct value *v)
   return numbers;
 }
 
+/* A loop that cannot be kept goes over a whole vector, or over the fields of an element.  */
+static void
+ask_beside_kept_loops (struct state *state, struct value *v, const struct refusal *refusal)
+{
+  static const int64_t sizes[] = { 16, 64, 32, 128, 256 };
+  number_list numbers = { 0 };
+
+  v = observed_with_arguments (state, v);
+  if (is_stopped (state->run) || (!is_early (v) && state->run->windows.count && ask_for_full_masks (state)))
+    return;
+  if (!is_early (v) || v->index || !(v->needs & NEEDS_OBSERVED))
+    refuse_again (refusal);
+
+  struct value *subject = find_subject (v);
+  for (size_t i = 0; i < ARRAY_SIZE (sizes) && is_size_in_bytes (subject); i++)
+    PUSH (numbers, sizes[i]);
+  if (!numbers.count && subject->range.low <= 1 && subject->range.high > 1
+      && range_span (subject->range) <= FEW_NUMBERS && !(subject->range.zeros & 1))
+    PUSH (numbers, 1);
+  if (!numbers.count)
+    refuse_again (refusal);
+  stop (state, (struct request){ WANTS_COUNT, subject, numbers, *refusal });
+}
+
 void
 ask_for_constant (struct state *state, struct value *v, enum reason otherwise)
 {
   const struct refusal refusal = { otherwise, NULL, current_location };
+
+  if (state->run->tactics.keeps_loops)
+    {
+      ask_beside_kept_loops (state, v, &refusal);
+      return;
+    }
+
   const bool is_argument = needs_only_arguments (state->run, v);
   struct value *subject = is_argument ? find_subject (v) : find_stored_operand (state->run, v);
 
+  state->run->helper->may_keep_loops = true;
   if (!subject || (is_argument && subject->depth > MAX_SUBJECT_DEPTH))
     refuse_again (&refusal);
   stop (state, is_argument

@@ -51,6 +51,47 @@ struct host_load
   struct path *paths; /* those that make it */
 };
 
+/* The bytes from env + FROM up to env + TO, which a kept loop accesses if HAPPENS.  */
+struct span
+{
+  struct value *from, *to, *happens;
+};
+
+/* What one turn of a kept loop reads, if HAPPENS.  */
+struct loop_read
+{
+  struct value *offset, *happens;
+  unsigned size;
+};
+
+/* The loop whose body is being run once, for all of its turns.  */
+struct kept_loop
+{
+  struct value *turn;
+  struct path *paths; /* those that run the body */
+  LIST (struct loop_read) reads;
+  sequence effects;
+  struct value *total;
+  unsigned ops_before;
+};
+
+/* Guest memory from ADDRESS on, which a probe has shown to be plain memory within one page.  */
+struct window
+{
+  struct value *address, *mmu_index;
+  struct value *bytes; /* that C probes; 0 where it makes no probe */
+  bool is_read, is_written, is_ordered;
+  bool is_used_outside_loops;
+};
+
+/* The bits TESTED of the word at OFFSET from BASE are taken to be those of a full mask.  */
+struct mask_word
+{
+  struct value *base;
+  int64_t offset;
+  uint64_t tested;
+};
+
 /* What a run that stopped needs, to get further.  */
 struct request
 {
@@ -59,7 +100,8 @@ struct request
     WANTS_NOTHING,
     WANTS_COUNT,  /* a version for each of NUMBERS, which bound a loop or a copy */
     WANTS_FORMAT, /* the same, where each is of use without the others */
-    WANTS_STORED  /* the load SUBJECT as a constant */
+    WANTS_STORED, /* the load SUBJECT as a constant */
+    WANTS_RERUN   /* since it has added to what the effort knows */
   } kind;
   struct value *subject;
   number_list numbers;
@@ -71,6 +113,12 @@ struct effort
 {
   unsigned runs, statements, foreign_blocks;
   LIST (const struct statement *) cold_calls; /* that an earlier run found not worth following */
+
+  /* For an emitter that keeps loops.  */
+  value_list ruled_out; /* conditions on what is observed, which the emitter declines */
+  LIST (const struct block *) cold_loops; /* that an earlier run could not keep */
+  bool takes_masks_as_full;
+  int64_t vector_bytes; /* that the version being made is for, or 0 */
 };
 
 /* One run over the helper.  */
@@ -104,6 +152,15 @@ struct run
 
   LIST (struct extent) written;
   LIST (struct hazard) hazards;
+
+  struct kept_loop *loop;
+  const struct block *avoidable_loop; /* the one in progress, if the emitter has a use without it */
+  bool has_kept_loops;
+  LIST (struct span) loop_writes;
+  LIST (struct extent) beside_loops; /* what they must not have written */
+  value_list overlaps;               /* more conditions on which to decline */
+  LIST (struct window) windows;
+  LIST (struct mask_word) mask_words;
 
   const struct value *tested; /* an argument, by so many branches in a row */
   unsigned test_count, newest_test;
@@ -173,8 +230,50 @@ void clear_loop (struct state *state, struct value *to, struct value *first, str
 void note_access (struct state *state, struct area area, int64_t offset, unsigned size,
                   bool is_write);
 void add_overlap_exits (struct run *run, sequence *regions);
+/* loop-hazards.c */
+/* False if the access is still to be checked against others outside of loops.  */
+bool note_beside_loops (struct state *state, struct extent accessed, bool is_write);
+/* At the end of the current loop.  Each turn writes SIZE bytes at STORED, unless that is NULL.  */
+void check_loop (struct state *state, struct value *stored, unsigned size);
+void add_loop_overlap_exits (struct run *run, sequence *regions);
+
+/* loop-effects.c */
+/* Begins a kept loop that ENTRY's paths make for TURNS turns.  False if they have all gone cold;
+   else BODY is ready for a turn.  */
+bool open_loop (struct state *entry, struct value *turns, struct state *body);
+/* The result of a chain that begins as START and goes from BEFORE to AFTER in each turn.  */
+struct value *accumulate (struct state *entry, struct value *start, struct value *before,
+                          struct value *after, struct type type);
+/* Takes what BODY has stored in its turn as the loop's effects, and leaves ENTRY after the loop. */
+void close_loop (struct state *entry, const struct state *body);
+
+/* windows.c: false if NAME is not one of QEMU's functions for probing guest memory.  */
+bool probe_guest (struct state *state, const char *name, const struct statement *call,
+                  struct value **inputs, struct value **result);
+/* A pointer that stands for SIZE bytes of guest memory at ADDRESS.  */
+struct value *guest_pointer (struct state *state, struct value *address, struct value *mmu_index,
+                             struct value *size, bool is_write, bool is_ordered);
+/* The window that OFFSET from env lies in, or NULL.  */
+struct window *window_of (const struct run *run, struct value *offset);
+/* The guest address of OFFSET, which lies in a window.  */
+struct value *guest_address_of (const struct run *run, struct value *offset);
+void add_probes (const struct run *run, sequence *regions);
+
+/* usual.c */
+/* CONDITION as it usually is, if it tests the room left in a page or a mask; else CONDITION.  */
+struct value *usual_condition (struct state *state, struct value *condition);
+struct value *usual_minimum (struct state *state, struct value *minimum);
+struct value *usual_mask_bits (struct state *state, struct value *bits);
+/* Leaves STATE's paths to differ from the other hot ones only by translation-time tests, and returns
+   the condition for them.  If they are not the usual ones, they go cold instead.  */
+struct value *settle_paths (struct state *state);
+/* Stops the run, to have it repeated with each mask taken as full.  False if that is so already. */
+bool ask_for_full_masks (struct state *state);
 
 /* cold.c */
+/* What is known at translation time of whether STATE's paths are taken, among the hot ones of
+   GIVEN.  */
+struct value *early_condition (const struct state *state, struct path *given);
 void go_cold (struct run *run, struct path *paths, const struct value *last_test,
               bool leaves_by_exception, enum reason reason, const char *detail);
 /* Those of STATE's paths on which CONDITION holds go cold, and are taken to be rare.  */
@@ -183,6 +282,8 @@ void go_cold_if (struct state *state, struct value *condition, enum reason reaso
 /* Those of STATE's paths on which V is negative, or at least LIMIT, go cold.  */
 void go_cold_unless_below (struct state *state, struct value *v, int64_t limit, enum reason reason,
                            const char *detail);
+/* V, cut to a few bits.  Those of STATE's paths on which that changes it go cold.  */
+struct value *small_number (struct state *state, struct value *v);
 /* STATE's paths cannot be inlined.  */
 void give_up (struct state *state, enum reason reason, const char *detail);
 /* They do not return.  */
@@ -195,7 +296,9 @@ enum
   MAX_OBSERVED_DEPTH = 100
 };
 /* V as it was observed, if it steers the helper and that is the tactic; else V.  */
-struct value *observed (struct run *run, struct value *v);
+struct value *observed (struct state *state, struct value *v);
+/* The same, but in an emitter that keeps loops the arguments may be observed too.  */
+struct value *observed_with_arguments (struct state *state, struct value *v);
 void spread_observed (const struct run *run, sequence regions);
 /* exits.c */
 void add_cold_exits (const struct run *run, sequence *regions);
@@ -205,7 +308,8 @@ bool access_guest (struct state *state, const char *name, const struct statement
                    struct value **inputs, struct value **result);
 void add_device_exit (const struct run *run, sequence *regions);
 
-/* requests.c: the first two stop the run, to have it repeated for each number.  */
+/* requests.c: these three stop the run, to have it repeated; the last two, for each number.  */
+void ask_for_rerun (struct state *state);
 void ask_for_one_of (struct state *state, struct value *v, number_list numbers);
 void ask_for_constant (struct state *state, struct value *v, enum reason otherwise);
 /* An argument that many branches of a vector helper test should be a constant.  */
@@ -222,6 +326,12 @@ static inline void
 spend_statement (struct run *run)
 {
   check_limit (LIMIT_STATEMENTS, ++run->effort->statements);
+}
+
+static inline struct value *
+has_turns (const struct kept_loop *loop)
+{
+  return with_constant (OP_NE, loop->turn->in[INDEX_BOUND], 0);
 }
 
 /* Whether V could be known on entry, at translation time.  */

@@ -9,7 +9,7 @@
 struct tactics
 {
   unsigned loop_turns; /* to unroll, of a loop that an immediate bounds */
-  bool observes;
+  bool observes, keeps_loops;
   bool fixes_indexes; /* an argument that picks even among few places must be a constant */
 };
 

@@ -12,6 +12,7 @@
 enum
 {
   MAX_COLD_CALLS = 4,
+  MAX_COLD_LOOPS = 8,
   MAX_RUNS_OF_HELPER = 2 * MAX_VERSIONS
 };
 
@@ -25,7 +26,9 @@ check_effects (const struct body *body)
       const struct region *region = event->region;
       if (region->value->needs & NEEDS_ADDRESS)
         refuse (REASON_ESCAPING_POINTER, NULL);
-      if (region->kind == REGION_EXIT && region->exit.kind != EXIT_SIDE && region->value->epoch)
+      if (region->kind == REGION_EXIT
+          && ((region->exit.kind != EXIT_SIDE && region->value->epoch)
+              || (region->value->needs & NEEDS_WINDOW)))
         refuse (REASON_LATE_COLD_PATH, NULL);
     }
 }
@@ -44,20 +47,26 @@ run_once (void *data)
   const bool returns = state.paths != no_path;
   if (!returns && (run->policy->can_fall_back || run->effects.count == 0))
     refuse_again (&run->cold.items[run->cold.count - 1].cause);
+  if (run->tactics.keeps_loops && !run->effects.count && !run->windows.count)
+    refuse (REASON_UNBOUNDED_LOOP, NULL);
   if (returns)
     add_stores (&run->effects, &run->committed, &state.memory);
   current_location = run->helper->function->location;
+  EACH (condition, run->effort->ruled_out)
+    PUSH (body->regions, new_exit (EXIT_COLD_ARGUMENTS, *condition, current_location));
   add_overlap_exits (run, &body->regions);
   add_device_exit (run, &body->regions);
   add_cold_exits (run, &body->regions);
+  add_probes (run, &body->regions);
   append_regions (&body->regions, run->effects);
   if (run->open_clear)
     PUSH (body->regions, perform (run->open_clear));
   if (returns)
     add_results (&body->regions, &state, result);
   add_fallthrough (run, &body->regions);
-  body->observes = run->tactics.observes;
-  if (body->observes)
+  body->observations = run->tactics.observes ? &run->helper->observations : NULL;
+  body->keeps_loops = run->tactics.keeps_loops;
+  if (run->tactics.observes && !run->tactics.keeps_loops)
     spread_observed (run, body->regions);
   body->has_lasting_temps = body->has_barriers || !run->policy->can_fall_back;
   current_location = run->helper->function->location;
@@ -130,9 +139,16 @@ specialise_choices (struct search *search, struct version *version, unsigned nes
       const bool is_tried = search->effort.runs <= MAX_RUNS_OF_HELPER;
 
       PUSH (choice->numbers, *number);
+      /* So that the guard compares what chose the version.  */
+      const unsigned place = search->effort.ruled_out.count;
+      if (search->tactics.observes)
+        PUSH (search->effort.ruled_out, with_constant (OP_NE, subject, *number));
       subject->assumed = constant (*number);
+      search->effort.vector_bytes = is_size ? *number : search->effort.vector_bytes;
       const bool succeeded = is_tried && specialise_version (search, choice, nesting + 1, &cause);
       subject->assumed = NULL;
+      if (search->tactics.observes)
+        search->effort.ruled_out.items[place] = search->effort.ruled_out.items[--search->effort.ruled_out.count];
       if (succeeded && !(is_size && overshoots (choice)))
         PUSH (version->choices, choice);
       if (succeeded)
@@ -177,15 +193,25 @@ specialise_version (struct search *search, struct version *version, unsigned nes
       search->effort.foreign_blocks = 0;
       return specialise_version (search, version, nesting, refusal);
     }
+  if (!finished && run->avoidable_loop && search->effort.cold_loops.count < MAX_COLD_LOOPS)
+    {
+      PUSH (search->effort.cold_loops, run->avoidable_loop);
+      run->request.kind = WANTS_RERUN;
+    }
   if (!is_stopped (run))
     {
       version->body = finished ? run->body : NULL;
       return finished;
     }
 
+  if (run->request.kind == WANTS_RERUN)
+    {
+      search->effort.foreign_blocks = 0;
+      return specialise_version (search, version, nesting, refusal);
+    }
+
   *refusal = run->request.otherwise;
-  /* The table of observations belongs to one body.  */
-  if (search->tactics.observes)
+  if (search->tactics.observes && !search->tactics.keeps_loops)
     return false;
   if (nesting == MAX_NESTED_VERSIONS)
     {
@@ -207,7 +233,7 @@ specialise (struct helper *helper, struct tactics tactics)
   current_location = helper->function->location;
   check_signature (helper);
   helper->root = NEW (struct version);
-  helper->dropped.count = 0;
+  helper->dropped.count = helper->observations.count = 0;
   if (!specialise_version (&search, helper->root, 0, &refusal))
     refuse_again (&refusal);
 }

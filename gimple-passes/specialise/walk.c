@@ -4,13 +4,11 @@
    Registers are shared by all paths: in SSA form each is set before any path
    reads it.  Only those that outlive a loop travel with their path.  */
 
-#include "gimple-passes/specialise/run.h"
+#include "gimple-passes/specialise/walk.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
-
-typedef LIST (struct state *) state_list;
 
 enum
 {
@@ -18,19 +16,6 @@ enum
   REGISTERS_PER_STATEMENT = 32,
   LARGE_SWITCH = 9,
   FEW_OPERANDS = 8
-};
-
-struct frame
-{
-  struct run *run;
-  const struct function *function;
-  struct value **registers;
-  state_list *waiting; /* by position */
-  unsigned *undecided; /* by a loop's position: the turns that might have been its last */
-  state_list returned;
-  int64_t first_local;
-  bool is_library;
-  source_location_id call_site;
 };
 
 /* The user cannot change QEMU's headers or the system's, so a reason points at the call instead. */
@@ -66,7 +51,7 @@ set_register (const struct frame *frame, const struct state *state, unsigned ind
     v->name = frame->function->registers.items[index].name;
 }
 
-static struct value *
+struct value *
 value_of (const struct frame *frame, const struct state *state, const struct operand *operand)
 {
   switch (operand->kind)
@@ -142,7 +127,7 @@ merge_states (const struct frame *frame, state_list states, unsigned input_count
   return states.items[0];
 }
 
-static void
+void
 follow (struct frame *frame, struct state *state, const struct edge *edge,
         const struct value *last_test)
 {
@@ -172,12 +157,12 @@ check_loop_exit (struct frame *frame, struct state *state, const struct block *b
   EACH (edge, block->edges)
     {
       const struct block *target = &frame->function->blocks.items[edge->target];
-      may_leave |= !target->doomed
-                   && (target->position < block->loop->position
-                       || target->position >= block->loop->loop_end);
+      may_leave |= !target->doomed && !is_in_loop (target, block->loop);
     }
   if (!may_leave)
     return true;
+
+  state->run->helper->may_keep_loops = true;
 
   const unsigned turns = ++frame->undecided[block->loop->position];
   if (state->run->policy->has_fixed_signature && !state->run->pointer_parameters
@@ -186,7 +171,9 @@ check_loop_exit (struct frame *frame, struct state *state, const struct block *b
       go_cold (state->run, state->paths, condition, true, REASON_UNBOUNDED_LOOP, NULL);
       return false;
     }
-  if (turns > MAX_UNDECIDED_TURNS + 1
+  if (state->run->tactics.keeps_loops && !is_early (condition) && ask_for_full_masks (state))
+    return false;
+  if (turns > MAX_UNDECIDED_TURNS + 1 || state->run->tactics.keeps_loops
       || (state->run->pointer_parameters && needs_only_arguments (state->run, condition)))
     ask_for_constant (state, condition, REASON_UNBOUNDED_LOOP);
   return state->paths != no_path;
@@ -200,7 +187,7 @@ check_switch (const struct frame *frame, struct state *state, const struct block
   const struct edge *last = &block->edges.items[block->edges.count - 1];
   number_list values = { 0 };
 
-  if (block->edges.count <= 2 || !state->run->policy->can_fall_back
+  if (block->edges.count <= 2 || !state->run->policy->can_fall_back || state->run->tactics.keeps_loops
       || unwrapped (test)->op != OP_PARAMETER || range_span (test->range) < block->edges.count
       || !(block->edges.count >= LARGE_SWITCH
            || frame->function->blocks.items[last->target].doomed))
@@ -215,7 +202,7 @@ check_switch (const struct frame *frame, struct state *state, const struct block
   ask_for_one_of (state, test, values);
 }
 
-static struct value *
+struct value *
 edge_condition (const struct edge *edge, struct value *test)
 {
   if (edge->low == edge->high)
@@ -234,7 +221,10 @@ branch (struct frame *frame, struct state *state, const struct block *block)
     check_switch (frame, state, block, test);
   for (; edge < last && !is_stopped (frame->run); edge++)
     {
-      condition = observed (frame->run, edge_condition (edge, test));
+      condition = observed_with_arguments (state, usual_condition (state, edge_condition (edge, test)));
+      if (state->paths == no_path)
+        return;
+
       const struct range known = range_given (state->facts, condition);
       if (known.high == 0)
         continue;
@@ -251,7 +241,7 @@ branch (struct frame *frame, struct state *state, const struct block *block)
       if (block->loop && !check_loop_exit (frame, state, block, condition))
         return;
       if (state->run->pointer_parameters && needs_only_arguments (state->run, condition)
-          && state->run->policy->can_fall_back)
+          && state->run->policy->can_fall_back && !state->run->tactics.keeps_loops)
         note_argument_test (state, condition);
 
       count_ops (state, 1);
@@ -266,13 +256,19 @@ branch (struct frame *frame, struct state *state, const struct block *block)
   follow (frame, state, edge, condition);
 }
 
-static void
-run_block (struct frame *frame, const struct block *block)
+struct state *
+merge_waiting (struct frame *frame, const struct block *block)
 {
-  struct state *state
-      = merge_states (frame, frame->waiting[block->position], block->phi_results.count);
+  state_list *waiting = &frame->waiting[block->position];
 
-  frame->waiting[block->position].count = 0;
+  merge_states (frame, *waiting, block->phi_results.count);
+  waiting->count = 1;
+  return waiting->items[0];
+}
+
+bool
+run_statements (const struct frame *frame, struct state *state, const struct block *block)
+{
   /* A link is on everyone's way, and so much code would not beat a call.  */
   if (frame->function->unit != frame->run->helper->unit)
     check_limit (LIMIT_FOREIGN_BLOCKS, ++frame->run->effort->foreign_blocks);
@@ -292,12 +288,24 @@ run_block (struct frame *frame, const struct block *block)
 
       struct value *result = execute (state, statement, inputs);
       if (state->paths == no_path)
-        return;
+        return false;
       if (statement->result.kind == OPERAND_REGISTER)
         set_register (frame, state, statement->result.index, result);
     }
-
   move_to (frame, block->location);
+  return true;
+}
+
+static void
+run_block (struct frame *frame, const struct block *block)
+{
+  struct state *state = merge_waiting (frame, block);
+
+  frame->waiting[block->position].count = 0;
+  if (frame->run->tactics.keeps_loops && paths_except (state->paths, frame->run->cold_paths) == no_path)
+    return;
+  if (!run_statements (frame, state, block))
+    return;
   spend_statement (state->run);
   if (block->returns)
     {
@@ -311,8 +319,22 @@ run_block (struct frame *frame, const struct block *block)
     branch (frame, state, block);
 }
 
-/* Paths that go round again wait at the header until all of this turn has run.  */
+/* An emitter that has kept one loop is of use without a later one that it cannot keep.  */
 static void
+enter_loop (struct frame *frame, const struct block *header)
+{
+  struct run *run = frame->run;
+  state_list *waiting = &frame->waiting[header->position];
+
+  if (run->has_kept_loops && !run->loop)
+    run->avoidable_loop = header;
+  EACH (cold, run->effort->cold_loops)
+    for (; *cold == header && waiting->count; waiting->count--)
+      go_cold (run, waiting->items[waiting->count - 1]->paths, NULL, false, REASON_UNBOUNDED_LOOP, NULL);
+}
+
+/* Paths that go round again wait at the header until all of this turn has run.  */
+void
 run_blocks (struct frame *frame, unsigned from, unsigned to)
 {
   for (unsigned position = from; position < to;)
@@ -320,11 +342,19 @@ run_blocks (struct frame *frame, unsigned from, unsigned to)
       const struct block *block = frame->function->order.items[position];
       frame->undecided[position] = 0;
       frame->run->loop_depth += block->loop_end != 0;
-      while (frame->waiting[position].count && !is_stopped (frame->run))
+
+      const struct block *outer = frame->run->avoidable_loop;
+      const bool may_keep = frame->run->tactics.keeps_loops && block->loop_end && !is_stopped (frame->run);
+      if (may_keep)
+        enter_loop (frame, block);
+
+      const bool is_kept = may_keep && frame->waiting[position].count && keep_loop (frame, block);
+      while (!is_kept && frame->waiting[position].count && !is_stopped (frame->run))
         {
           run_block (frame, block);
           run_blocks (frame, position + 1, block->loop_end);
         }
+      frame->run->avoidable_loop = outer;
       frame->run->loop_depth -= block->loop_end != 0;
       position = block->loop_end ? block->loop_end : position + 1;
     }

@@ -117,7 +117,7 @@ make_plan (void *data)
   const struct strip *strip = plan->strip;
   const unsigned bytes = plan->column_bytes;
   struct value *index = intern (&(struct value){
-      .op = OP_INDEX, .loop_bytes = strip->bytes, .len = plan->on_vectors ? 0 : 8 * bytes });
+      .op = OP_INDEX, .loop.bytes = strip->bytes, .len = plan->on_vectors ? 0 : 8 * bytes, .in = { constant (strip->bytes) } });
   const struct columns columns = { index, strip->bytes / bytes, bytes };
   struct value **values = NEW_ARRAY (struct value *, columns.count);
 
@@ -350,7 +350,7 @@ add_loops (sequence *regions, struct plans *plans, struct body *body)
       if (is_first && loop->on_vectors)
         add_sticky_stores (&stores, &plans->flat, index);
       if (is_first)
-        PUSH (*regions, new_loop (index, constant (index->loop_bytes), stores));
+        PUSH (*regions, new_loop (index, stores));
       if (loop->on_vectors)
         {
           const unsigned bytes = loop->strip->bytes;
@@ -367,20 +367,20 @@ add_loops (sequence *regions, struct plans *plans, struct body *body)
 static bool
 is_through_pointer (const struct value *base)
 {
-  return base->op == OP_PARAMETER
+  return base->op == OP_PARAMETER || base->op == OP_WINDOW
          || (base->op == OP_ADD
              && (is_through_pointer (base->in[0]) || is_through_pointer (base->in[1])));
 }
 
 /* Takes the stores from *NEXT on that continue each other.  */
 static struct strip *
-take_strip (struct region ***next, struct region **limit)
+take_strip (struct region ***next, struct region **limit, bool moves_guest_memory)
 {
   const struct value *first = (**next)->value;
   const struct area area
       = { first->in[ACCESS_BASE], first->in[ACCESS_INDEX], first->access.max_index };
   struct memory *memory = NEW (struct memory);
-  struct strip strip = { memory, area, first->access.offset, 0, !is_through_pointer (area.base) };
+  struct strip strip = { memory, area, first->access.offset, 0, !is_through_pointer (area.base) && !moves_guest_memory };
 
   *memory = new_memory ();
   for (; *next < limit && is_effect_step (**next, OP_STORE); ++*next)
@@ -410,19 +410,23 @@ form_columns (struct body *body)
   struct region **next = body->regions.items, **limit = next + body->regions.count;
   sequence regions = { 0 };
   struct plans plans = { 0 };
+  bool has_probe = false;
 
   /* A vector outlives no label or guest access, so only a body without those is regrouped.  */
   for (; next < limit
          && (is_exit (*next) || is_effect_step (*next, OP_HOST_LOAD)
-             || is_effect_step (*next, OP_STORE_FIRST));
+             || is_effect_step (*next, OP_STORE_FIRST) || is_effect_step (*next, OP_PROBE));
        next++)
-    PUSH (regions, *next);
+    {
+      has_probe |= is_effect_step (*next, OP_PROBE);
+      PUSH (regions, *next);
+    }
   for (struct region **later = next; later < limit; later++)
     if (!is_effect_step (*later, OP_STORE) && !is_effect_step (*later, OP_CLEAR)
         && !is_effect_step (*later, OP_RESULT))
       return;
   while (next < limit && is_effect_step (*next, OP_STORE))
-    plan_strip (&plans, take_strip (&next, limit), body);
+    plan_strip (&plans, take_strip (&next, limit, has_probe), body);
 
   add_loops (&regions, &plans, body);
   EACH (store, plans.flat)

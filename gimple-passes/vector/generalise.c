@@ -108,7 +108,8 @@ alignment_of_base (struct value *base)
   if (!split_address (base, &address))
     return 1;
   for (unsigned i = 0; i < address.term_count; i++)
-    if (address.terms[i].value->op != OP_PARAMETER || address.terms[i].scale != 1)
+    if ((address.terms[i].value->op != OP_PARAMETER && address.terms[i].value->op != OP_WINDOW)
+        || address.terms[i].scale != 1)
       bits |= (uint64_t)address.terms[i].scale
               << MIN (trailing_zeros (~address.terms[i].value->range.zeros), 3);
   return 1U << trailing_zeros (bits);

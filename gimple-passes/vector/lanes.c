@@ -552,7 +552,7 @@ lower_lanes (struct lanes *l, struct value *v, unsigned wanted)
   if (is_constant (v))
     return splat (l, v->number);
   if (v->op == OP_LOAD && !(v->in[ACCESS_INDEX] && !v->index)
-      && (v->index || (v->needs & NEEDS_PARAMETERS)))
+      && (v->index || (v->needs & (NEEDS_PARAMETERS | NEEDS_WINDOW))))
     return loaded (l, v, wanted);
   if (!v->index && has (v->op, OP_FIELD) && v->pos == 0 && v->len >= wanted)
     return low (l, v->in[0], wanted);

@@ -74,7 +74,7 @@ compare_terms (const void *first, const void *second)
 static struct value *
 any_lane (value_list terms, struct value *index, unsigned bytes)
 {
-  const struct columns columns = { index, index->loop_bytes / bytes, bytes };
+  const struct columns columns = { index, index->loop.bytes / bytes, bytes };
   struct value *any = constant (0);
 
   for (unsigned first = 0, end = 0; first < terms.count; first = end)

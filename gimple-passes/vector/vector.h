@@ -5,6 +5,7 @@
 
 #include "gimple-passes/ir/helper.h"
 
+void vectorise_kept_loops (struct body *body);
 void form_columns (struct body *body);
 /* TCG calls its own vector helpers only for an op that the host lacks.  This says whether BODY has
    one that the runtime can build from others.  */

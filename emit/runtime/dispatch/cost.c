@@ -13,6 +13,7 @@ enum {
     H2T_LOAD_DELAY = 4,
     H2T_SHORT_LOOP_OPS = 128,
     H2T_VECTOR_CALL_COST = 16,
+    H2T_VECTOR_PATH_COST = 60, /* with all that such a helper works out before its loop */
     H2T_SKIPPED_BY_BRANCH = 4, /* the work that C skips, for each select that stands for a branch */
     H2T_MOSTLY_SCALAR = 8,
     H2T_LIKELY_COLD_PERCENT = 10
@@ -113,6 +114,9 @@ H2T_SHARED int h2t_call_cost(const H2TSite *site)
                               : flags & TCG_CALL_NO_WRITE_GLOBALS ? 1
                                                                   : 2;
 
+    if (site->emitter->size == H2T_VECTOR_PATH) {
+        return H2T_VECTOR_PATH_COST + (int)(site->vector_work + site->other_work);
+    }
     if (h2t_is_mostly_vectors(estimate)) {
         return (site->vector_work + MIN(site->vector_work, H2T_SHORT_LOOP_OPS)) / 2 +
                (site->vector_length != 8 ? H2T_VECTOR_CALL_COST : 0);

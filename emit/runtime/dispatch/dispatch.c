@@ -74,6 +74,7 @@ static void h2t_run_emitter(void *data)
     H2TSite *site = data;
 
     site->emitter->emit(site->args);
+    h2t_finish_probes(site);
 }
 
 static void h2t_try_site(H2TSite *site, bool is_wanted)
@@ -108,17 +109,15 @@ static void h2t_try_emitter(H2TSite *site, const H2TEmitter *emitter, int count)
     }
 }
 
-/* With no call to look at, an argument that is not a constant is taken as 0. */
-static bool h2t_observe_now(H2TSite *site, int count)
+/* With no call to look at, this goes by the state at the start of the block. */
+static bool h2t_observe_now(H2TSite *site)
 {
     CPUState *cpu = tcg_ctx->cpu ?: current_cpu;
-    uint64_t arguments[H2T_MAX_ARGS] = {0};
 
-    for (int i = 0; i < count; i++) {
-        arguments[i] = site->temps[1 + i]->kind == TEMP_CONST ? site->temps[1 + i]->val : 0;
-    }
     if (cpu) {
-        h2t_take_snapshot(site->entry->observing, cpu_env(cpu), arguments, site->snapshot);
+        h2t_take_snapshot(site->entry->observing, cpu_env(cpu), (const uint64_t[H2T_MAX_ARGS]){0},
+                          site->snapshot);
+        h2t_guess_snapshot(site, cpu_env(cpu));
     }
     return cpu;
 }
@@ -132,7 +131,7 @@ static void h2t_try_observing(H2TSite *site, int count)
     site->is_steady = is_watched ? snapshots <= H2T_FIRST_SNAPSHOT : h2t_settings.assumes_steady;
     if (snapshots == H2T_TOO_MANY_SNAPSHOTS) {
         site->outcome = H2T_UNSTEADY;
-    } else if (snapshots == H2T_NO_SNAPSHOT && !h2t_observe_now(site, count)) {
+    } else if (snapshots == H2T_NO_SNAPSHOT && !h2t_observe_now(site)) {
         site->outcome = H2T_WAITING;
     } else {
         h2t_try_emitter(site, site->entry->observing, count);
@@ -181,7 +180,7 @@ static void h2t_decide_site(H2TSite *site, int count)
         h2t_try_both(site, count);
     } else if (can_wait) {
         site->outcome = H2T_WAITING;
-    } else if (entry->first->size == H2T_HOT_PATH) {
+    } else if (entry->first->size >= H2T_HOT_PATH) {
         /* At every site, so much code would cost more than it gains. */
         site->outcome = H2T_UNCOUNTED;
     } else {
@@ -210,6 +209,7 @@ H2T_SHARED bool h2t_dispatch(int count)
     if (site->cold) {
         site->after_cold = gen_new_label();
         tcg_gen_br(site->after_cold);
+        h2t_gen_probe_misses(site);
         gen_set_label(site->cold);
     } else {
         h2t_note_inlining(site);

@@ -18,6 +18,7 @@
 enum {
     /* The runs that are worth a second translation, as timed on compilers and codecs. */
     H2T_VECTOR_RUNS = 100,
+    H2T_VECTOR_PATH_RUNS = 1000,
     H2T_SCALAR_RUNS = 10000,
     /* A block that has become hot before must make so many times more calls, up to a limit. */
     H2T_PATIENCE_FACTOR = 4,
@@ -284,7 +285,10 @@ static uint64_t h2t_ticket_of(const H2TSite *site, bool is_exit)
 H2T_SHARED void h2t_count_site(H2TSite *site, bool is_exit)
 {
     const bool is_soon_hot = site->entry->first->size == H2T_HAS_VECTORS && !is_exit;
-    const int runs = is_soon_hot ? H2T_VECTOR_RUNS : H2T_SCALAR_RUNS;
+    const H2TEmitter *observing = site->entry->observing;
+    const int runs = is_soon_hot                                    ? H2T_VECTOR_RUNS
+                     : observing && observing->size == H2T_VECTOR_PATH ? H2T_VECTOR_PATH_RUNS
+                                                                    : H2T_SCALAR_RUNS;
     const int weight = H2T_HOT_SAMPLES * H2T_SAMPLE_WEIGHT / runs;
 
     /* The whole block is promoted, so one of several calls in a row will do. */

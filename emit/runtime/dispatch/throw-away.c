@@ -10,10 +10,7 @@
 
 #ifndef H2T_IS_CALLED_BY_TARGET
 
-/* QEMU's own, by other names, since their headers depend on the target.  Only user mode has the
- * lock. */
-void h2t_mmap_lock(void) asm("mmap_lock") __attribute__((weak));
-void h2t_mmap_unlock(void) asm("mmap_unlock") __attribute__((weak));
+/* QEMU's own, by another name, since its header depends on the target. */
 void h2t_invalidate(TranslationBlock *tb, uint64_t page) asm("tb_phys_invalidate")
     __attribute__((weak));
 

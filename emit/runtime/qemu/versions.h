@@ -39,6 +39,13 @@ typedef enum H2TMode { H2T_UNKNOWN_MODE, H2T_USER_MODE, H2T_SYSTEM_MODE } H2TMod
 #endif
 #endif
 
+/* From 10.2 on, the TLBs lie in reverse order. */
+#if H2T_QEMU_VERSION < 1002
+#define H2T_FAST_TLB_INDEX(MMU_INDEX) (MMU_INDEX)
+#else
+#define H2T_FAST_TLB_INDEX(MMU_INDEX) mmuidx_to_fast_index(MMU_INDEX)
+#endif
+
 /* From 10.1 on, one opcode serves both widths. */
 #if H2T_QEMU_VERSION < 1001
 #define H2T_OP_ADD_PTR INDEX_op_add_i64

@@ -39,8 +39,11 @@ typedef struct H2TObservation {
 #define H2T_IN_ARGUMENT(NUMBER, MASK) {H2T_ARGUMENT, NUMBER, 8, MASK}
 /* clang-format on */
 
-/* What an emitter takes to translate.  A hot path follows pointers, or observes. */
-typedef enum H2TSize { H2T_SMALL, H2T_LARGE, H2T_HAS_VECTORS, H2T_HOT_PATH } H2TSize;
+/*
+ * What an emitter takes to translate.  A hot path follows pointers, or observes.  A vector path
+ * observes, for a loop or for guest memory.
+ */
+typedef enum H2TSize { H2T_SMALL, H2T_LARGE, H2T_HAS_VECTORS, H2T_HOT_PATH, H2T_VECTOR_PATH } H2TSize;
 
 typedef struct H2TEmitter {
     const char *name;
@@ -222,6 +225,19 @@ void h2t_gen_qemu_ld_i64(TCGv_i64 to, TCGTemp *address, MemOpIdx how);
 void h2t_gen_qemu_st_i32(TCGv_i32 from, TCGTemp *address, MemOpIdx how);
 void h2t_gen_qemu_st_i64(TCGv_i64 from, TCGTemp *address, MemOpIdx how);
 
+/* The offset from env that stands for the guest address of a probe. */
+#define H2T_WINDOW(NUMBER) (((NUMBER) + INT64_C(1)) << 40)
+
+enum { H2T_READS = 1, H2T_WRITES = 2, H2T_IN_ORDER = 4 };
+
+/*
+ * Leaves for the call unless @bytes at @address, and all else that the site accesses in that window,
+ * are plain memory within one page.  With no @mmu_index, it is that of data accesses.
+ */
+void h2t_gen_probe(int window, TCGv_i64 address, int64_t bytes, TCGv_i64 mmu_index, int uses);
+/* Whether the first @count bits at @offset are all set. */
+void h2t_gen_all_set(TCGv_i64 to, intptr_t offset, int64_t count);
+
 /* Host vectors. */
 
 enum { H2T_MAX_VECTOR_BYTES = 32 };
@@ -231,11 +247,32 @@ enum { H2T_MAX_VECTOR_BYTES = 32 };
  * The C helper runs about @lane_ops ops for each 8 of those bytes.
  */
 int h2t_choose_vectors(int64_t bytes, int lane_ops);
+/*
+ * For loops of any length.  The C helper runs about @ops for each turn of one that stays scalar, or
+ * for each 8 bytes of one on vectors.
+ */
+void h2t_expect_turns(int64_t turns, int ops);
+void h2t_expect_lanes(int64_t bytes, int ops);
+/* Picks a host vector for the loops that are expected and returns its size, or 0. */
+int h2t_fit_vectors(void);
 int h2t_vector_bytes(void);
 bool h2t_has_vectors(void);
 TCGv_vec h2t_constant_vec(unsigned vece, int64_t number);
 void h2t_gen_ld_vec(TCGv_vec to, intptr_t offset);
 void h2t_gen_st_vec(TCGv_vec from, intptr_t offset);
+/* These two store no lanes beyond the @bytes_left of their loop. */
+void h2t_gen_st_lanes(TCGv_vec from, intptr_t offset, int64_t bytes_left);
+/* Each lane is 0 or all ones, and gives one bit at @offset, from number @first on. */
+void h2t_gen_st_bits(unsigned vece, TCGv_vec lanes, intptr_t offset, int64_t first,
+                     int64_t bytes_left);
+
+typedef enum H2TCombiner {
+    H2T_BY_ADD, H2T_BY_AND, H2T_BY_OR, H2T_BY_XOR, H2T_BY_SMIN, H2T_BY_SMAX, H2T_BY_UMIN, H2T_BY_UMAX
+} H2TCombiner;
+
+void h2t_gen_accumulate(H2TCombiner combiner, unsigned vece, TCGv_vec lanes);
+/* The low bits of @to get all the lanes that were accumulated, combined. */
+void h2t_gen_total(H2TCombiner combiner, TCGv_i64 to);
 /*
  * The low bytes of each lane get the element of size @size at that lane's offset, or
  * zeros for H2T_ZERO.

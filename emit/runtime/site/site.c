@@ -94,6 +94,7 @@ H2T_SHARED void h2t_emit_site(H2TSite *site, void (*emit)(void *site))
     site->first_temp = tcg_ctx->nb_temps;
     site->is_emitting = true;
     if (h2t_catch_jump(emit, site)) {
+        tcg_ctx->emit_before_op = NULL;
         tcg_ctx->nb_temps = MIN(tcg_ctx->nb_temps, TCG_MAX_TEMPS);
         h2t_decline(H2T_BUDGET);
     }

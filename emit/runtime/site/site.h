@@ -20,6 +20,18 @@ typedef struct H2TStored {
     int64_t number;
 } H2TStored;
 
+enum { H2T_MAX_WINDOWS = 4 };
+
+/* Guest memory that a site reaches through a host pointer. */
+typedef struct H2TWindow {
+    TCGv_i64 host; /* NULL if the site makes no such probe */
+    TCGv_i64 address, mmu_index;
+    int uses;
+    intptr_t from, to; /* the bytes that it needs, from the address */
+    TCGOp *place;      /* the probe goes after this op, once those are known */
+    TCGLabel *miss;
+} H2TWindow;
+
 /* A helper's emitters.  It has one or both. */
 typedef struct H2TEntry {
     void (*helper)(void);
@@ -56,12 +68,17 @@ typedef struct H2TSite {
     H2TStored stored_constant;
     uint64_t needed[H2T_MAX_OBSERVATIONS / 64]; /* the observations that its guard checks */
 
-    bool reads_globals, writes_globals, has_effects, accesses_guest;
+    bool reads_globals, writes_globals, has_effects, has_written_state, accesses_guest;
+    H2TWindow windows[H2T_MAX_WINDOWS];
     int stored_count;
 
     TCGType vector_type;
     int vector_bytes, vector_length; /* of a host vector, and of the operands */
     int64_t vector_work;             /* the C helper's ops for what is done on vectors */
+    int64_t other_work;              /* and for its other loops and its probes */
+    TCGv_vec total;                  /* what the current loop has accumulated, */
+    unsigned total_vece;             /* in lanes of this size */
+    TCGv_i64 bits;                   /* a word of a mask that it has yet to store */
 
     /* These come last: only their counts are reset. */
     TCGTemp *own[H2T_MAX_TEMPS];

@@ -91,7 +91,7 @@ static void h2t_check_access(intptr_t offset, intptr_t size, const TCGTemp *glob
 {
     const H2TStateShape *shape = h2t_state_shape();
 
-    if (global) {
+    if (global || h2t_is_window(offset)) {
         return;
     }
     if (offset < lowest || offset > shape->cpu_to - size) {
@@ -153,6 +153,7 @@ H2T_SHARED void h2t_note_write(intptr_t offset, intptr_t size, const TCGTemp *gl
     }
     h2t_site.writes_globals |= global != NULL;
     h2t_site.has_effects = true;
+    h2t_site.has_written_state |= !h2t_is_window(offset);
     h2t_add_stored(offset, size);
 }
 

@@ -11,7 +11,7 @@ H2TMode h2t_known_mode(void)
 }
 #endif
 
-static H2TMode h2t_mode(void)
+H2T_SHARED H2TMode h2t_mode(void)
 {
     H2TMode (*const known)(void) = h2t_known_mode;
 
@@ -43,18 +43,21 @@ H2T_SHARED MemOpIdx h2t_memopidx(MemOpIdx given, MemOp size)
     return make_memop_idx((get_memop(given) & ~MO_SSIZE) | size, get_mmuidx(given));
 }
 
+H2T_SHARED void h2t_note_guest_access(void)
+{
+    h2t_site.accesses_guest = true;
+    /* A plugin is told of an op's sign and byte order, which need not be the accessor's. */
+    H2T_REQUIRE(H2T_PLUGIN, !h2t_is_instrumented() || !h2t_has_call(&h2t_site));
+}
+
 /* The address in TCG's type for it, or NULL. */
 static TCGTemp *h2t_guest_address(TCGTemp *address)
 {
-    h2t_site.accesses_guest = true;
     if (h2t_mode() == H2T_UNKNOWN_MODE ||
         (address->type == TCG_TYPE_I64 && tcg_ctx->addr_type != TCG_TYPE_I64)) {
         h2t_decline(H2T_GUEST_ACCESS);
     }
-    /* A plugin is told of an op's sign and byte order, which need not be the accessor's. */
-    if (h2t_is_instrumented() && h2t_has_call(&h2t_site)) {
-        h2t_decline(H2T_PLUGIN);
-    }
+    h2t_note_guest_access();
     if (h2t_site.outcome != H2T_INLINED) {
         return NULL;
     }

@@ -36,6 +36,47 @@ H2T_SHARED void h2t_take_snapshot(const H2TEmitter *emitter, const void *env,
     }
 }
 
+/* What @temp was last copied from, or itself.  Labels are ignored, since this is only a guess. */
+static const TCGTemp *h2t_last_source(const TCGTemp *temp)
+{
+    enum { NEARBY_OPS = 2000 };
+    const TCGOp *op = tcg_last_op();
+
+    for (int n = 0; op && n < NEARBY_OPS && temp->kind != TEMP_CONST; n++, op = QTAILQ_PREV(op, link)) {
+        if (h2t_defines(op, temp)) {
+            if (!g_str_has_prefix(tcg_op_defs[op->opc].name, "mov") || h2t_input_count(op) != 1) {
+                break;
+            }
+            temp = arg_temp(op->args[1]);
+        }
+    }
+    return temp;
+}
+
+H2T_SHARED void h2t_guess_snapshot(H2TSite *site, const void *env)
+{
+    const H2TEmitter *emitter = site->entry->observing;
+
+    for (int n = 0; n < emitter->observation_count; n++) {
+        const H2TObservation *row = &emitter->observations[n];
+        bool is_split;
+        const TCGTemp *temp = row->place == H2T_ARGUMENT ? site->temps[1 + row->offset]
+                              : row->place == H2T_STATE
+                                  ? h2t_find_global(row->offset, row->bytes, &is_split)
+                                  : NULL;
+
+        if (!temp || (row->place == H2T_STATE && tcg_type_size(temp->type) != row->bytes)) {
+            continue;
+        }
+        temp = h2t_last_source(temp);
+        if (temp->kind == TEMP_CONST) {
+            site->snapshot[n] = (int64_t)extract64(temp->val, 0, 8 * row->bytes);
+        } else if (temp->kind == TEMP_GLOBAL && temp->mem_base == tcgv_ptr_temp(tcg_env)) {
+            site->snapshot[n] = h2t_peek((const uint8_t *)env + temp->mem_offset, tcg_type_size(temp->type));
+        }
+    }
+}
+
 H2T_SHARED int64_t h2t_observed(int number)
 {
     return h2t_site.snapshot[number];
@@ -133,6 +174,13 @@ static void h2t_gen_difference(TCGv_i64 to, H2TCheck check)
     tcg_gen_xori_i64(to, to, (int64_t)(check.expected & mask));
 }
 
+static bool h2t_always_holds(const H2TObservation *row, int64_t observed)
+{
+    const TCGTemp *argument = row->place == H2T_ARGUMENT ? h2t_site.temps[1 + row->offset] : NULL;
+
+    return argument && argument->kind == TEMP_CONST && !((argument->val ^ observed) & row->mask);
+}
+
 H2T_SHARED void h2t_gen_guard(uint64_t first_needed, uint64_t more_needed)
 {
     H2TSite *site = &h2t_site;
@@ -144,7 +192,7 @@ H2T_SHARED void h2t_gen_guard(uint64_t first_needed, uint64_t more_needed)
     for (int n = 0; n < site->emitter->observation_count; n++) {
         const H2TObservation *row = &site->emitter->observations[n];
 
-        if (site->needed[n / 64] >> n % 64 & 1) {
+        if ((site->needed[n / 64] >> n % 64 & 1) && !h2t_always_holds(row, site->snapshot[n])) {
             const uint64_t allowed = h2t_guarded_bits(row, site->is_steady);
 
             count = h2t_add_check(

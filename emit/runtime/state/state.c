@@ -71,7 +71,7 @@ H2T_SHARED void h2t_gen_host_load(TCGTemp *to, TCGv_ptr base, intptr_t offset, M
     }
 }
 
-static void h2t_gen_host_store(TCGTemp *from, TCGv_ptr base, intptr_t offset, MemOp size)
+H2T_SHARED void h2t_gen_host_store(TCGTemp *from, TCGv_ptr base, intptr_t offset, MemOp size)
 {
     static typeof(tcg_gen_st_i32) *const narrow[] = {tcg_gen_st8_i32, tcg_gen_st16_i32,
                                                      tcg_gen_st_i32};
@@ -106,7 +106,9 @@ static void h2t_gen_state_load(TCGTemp *to, intptr_t offset, MemOp size)
     if (global) {
         h2t_gen_field(to, global, 8 * (offset - global->mem_offset), size);
     } else {
-        h2t_gen_host_load(to, tcg_env, offset, size);
+        TCGv_ptr base = h2t_base_for(&offset, bytes, H2T_READS);
+
+        h2t_gen_host_load(to, base, offset, size);
     }
 }
 
@@ -129,7 +131,9 @@ static void h2t_gen_state_store(TCGTemp *from, intptr_t offset, MemOp size)
     if (global) {
         h2t_gen_insert(global, global, from, 8 * (offset - global->mem_offset), 8 * bytes);
     } else {
-        h2t_gen_host_store(from, tcg_env, offset, size);
+        TCGv_ptr base = h2t_base_for(&offset, bytes, H2T_WRITES);
+
+        h2t_gen_host_store(from, base, offset, size);
     }
 }
 
@@ -177,6 +181,20 @@ H2T_SHARED void h2t_gen_st_first(int64_t number, intptr_t offset, MemOp size)
     h2t_gen_host_store(tcgv_i64_temp(tcg_constant_i64(number)), tcg_env, offset, size);
 }
 
+H2T_SHARED void h2t_gen_all_set(TCGv_i64 to, intptr_t offset, int64_t count)
+{
+    TCGv_i64 word = tcg_temp_ebb_new_i64();
+
+    tcg_gen_movi_i64(to, -1);
+    for (; count > 0; count -= 64, offset += 8) {
+        h2t_gen_ld_i64(word, offset, MO_UQ);
+        tcg_gen_ori_i64(word, word, (int64_t)~MAKE_64BIT_MASK(0, MIN(count, 64)));
+        tcg_gen_and_i64(to, to, word);
+    }
+    tcg_gen_setcondi_i64(TCG_COND_EQ, to, to, -1);
+    tcg_temp_free_i64(word);
+}
+
 /* The widest vector store that may zero the first of these bytes, or an integer type. */
 static TCGType h2t_type_for_clear(intptr_t offset, intptr_t bytes)
 {
@@ -184,7 +202,7 @@ static TCGType h2t_type_for_clear(intptr_t offset, intptr_t bytes)
         /* After a 256-bit op, some hosts run the SSE code of the remaining helpers slowly. */
         const bool is_wanted = type == TCG_TYPE_V128 || h2t_site.vector_type == type;
 
-        if (is_wanted && offset % 16 == 0 && bytes >= tcg_type_size(type) &&
+        if (is_wanted && !h2t_is_window(offset) && offset % 16 == 0 && bytes >= tcg_type_size(type) &&
             tcg_op_supported(INDEX_op_add_vec, type, 0) &&
             !h2t_touches_global(offset, tcg_type_size(type))) {
             return type;

@@ -27,7 +27,34 @@ void h2t_note_first_write(intptr_t offset, intptr_t size);
 uint64_t h2t_guarded_bits(const H2TObservation *row, bool is_steady);
 void h2t_take_snapshot(const H2TEmitter *emitter, const void *env, const uint64_t *arguments,
                        int64_t *snapshot);
+/* Improves a snapshot from the start of the block by what its ops will have done at the site. */
+void h2t_guess_snapshot(H2TSite *site, const void *env);
+/* guest.c */
+H2TMode h2t_mode(void);
+/* Declines the site if it may not access guest memory at all. */
+void h2t_note_guest_access(void);
+
+/* windows.c */
+static inline bool h2t_is_window(intptr_t offset)
+{
+    return offset > H2T_WINDOW(0) / 2;
+}
+/* The pointer for an access at *@offset from env, which becomes the offset from that pointer. */
+TCGv_ptr h2t_base_for(intptr_t *offset, intptr_t size, int use);
+/* After the emitter has run. */
+void h2t_finish_probes(H2TSite *site);
+/* Just before the side exit's call. */
+void h2t_gen_probe_misses(const H2TSite *site);
+
+/* pages.c: for user mode.  A target that calls the emitters itself has no use for this. */
+bool h2t_knows_pages(void);
+/* Sets @known to the last byte of a page that allows @use, and whose place is that of @address. */
+void h2t_gen_known_page(TCGv_i64 known, TCGv_i64 address, int use);
+void h2t_gen_learn_page(TCGv_i64 address);
+uintptr_t h2t_guest_base(void);
+
 /* state.c */
+void h2t_gen_host_store(TCGTemp *from, TCGv_ptr base, intptr_t offset, MemOp size);
 void h2t_gen_host_load(TCGTemp *to, TCGv_ptr base, intptr_t offset, MemOp size);
 void h2t_gen_indexed(TCGTemp *data, TCGv_ptr base, intptr_t offset, TCGv_i64 index, MemOp size,
                      bool is_load);

@@ -28,12 +28,13 @@ H2T_SHARED int h2t_note_lanes(intptr_t offset, intptr_t size)
 }
 
 /*
- * Hosts fault on a vector access that is not aligned to 16 bytes, or to its size if that
- * is less.
+ * TCG makes a host fault on a 16-byte access that is not aligned, and guest memory may not be.  In the
+ * state, other sizes are not worth having unaligned either.
  */
 static bool h2t_is_aligned_vector(intptr_t offset)
 {
-    return offset % MIN(h2t_site.vector_bytes, 16) == 0;
+    return h2t_is_window(offset) ? h2t_site.vector_bytes != 16
+                                 : offset % MIN(h2t_site.vector_bytes, 16) == 0;
 }
 
 /*
@@ -103,7 +104,10 @@ H2T_SHARED int h2t_widest_load(intptr_t offset, intptr_t size)
 {
     const TCGOp *op = tcg_last_op();
 
-    for (int n = 0; op && n < H2T_MAX_OPS_BACK && op->opc != INDEX_op_set_label;
+    if (h2t_is_window(offset)) {
+        return h2t_is_aligned_vector(offset) ? H2T_MAX_VECTOR_BYTES : 8;
+    }
+    for (int n = 0; op && n < H2T_MAX_OPS_BACK;
          n++, op = QTAILQ_PREV(op, link)) {
         const int bytes = h2t_stored_bytes(op);
 
@@ -126,11 +130,11 @@ H2T_SHARED void h2t_gen_ld_vec(TCGv_vec to, intptr_t offset)
         tcg_gen_mov_vec(to, earlier);
     } else if (is_memory && h2t_is_aligned_vector(offset) &&
                h2t_widest_load(offset, bytes) >= bytes) {
-        tcg_gen_ld_vec(to, tcg_env, offset);
+        h2t_gen_repeat(to, offset, bytes);
     } else {
         H2T_GATHER(MO_64, to, MO_64, offset, lane);
         /* The same bytes again, so that later loads need not wait either. */
-        if (is_memory && h2t_is_aligned_vector(offset) && offset >= 0) {
+        if (is_memory && h2t_is_aligned_vector(offset) && offset >= 0 && !h2t_is_window(offset)) {
             tcg_gen_st_vec(to, tcg_env, offset);
         }
     }
@@ -148,10 +152,15 @@ H2T_SHARED void h2t_gen_repeat(TCGv_vec to, intptr_t offset, int size)
         tcg_gen_dup_i64_vec(MO_64, to, temp_tcgv_i64(global));
     } else if (global) {
         tcg_gen_dup_i32_vec(MO_32, to, temp_tcgv_i32(global));
-    } else if (size == h2t_site.vector_bytes && h2t_is_aligned_vector(offset)) {
-        tcg_gen_ld_vec(to, tcg_env, offset);
     } else {
-        tcg_gen_dup_mem_vec(ctz32(size), to, tcg_env, offset);
+        const bool is_whole = size == h2t_site.vector_bytes && h2t_is_aligned_vector(offset);
+        TCGv_ptr base = h2t_base_for(&offset, size, H2T_READS);
+
+        if (is_whole) {
+            tcg_gen_ld_vec(to, base, offset);
+        } else {
+            tcg_gen_dup_mem_vec(ctz32(size), to, base, offset);
+        }
     }
 }
 
@@ -179,8 +188,47 @@ H2T_SHARED void h2t_gen_st_vec(TCGv_vec from, intptr_t offset)
         h2t_gen_to_globals(from, offset);
         return;
     }
-    H2T_REQUIRE(H2T_UNALIGNED, h2t_is_aligned_vector(offset));
-    if (h2t_may_write_memory(offset, h2t_site.vector_bytes)) {
-        tcg_gen_st_vec(from, tcg_env, offset);
+    H2T_REQUIRE(H2T_UNALIGNED, h2t_is_aligned_vector(offset) || h2t_is_window(offset));
+    h2t_gen_st_lanes(from, offset, h2t_site.vector_bytes);
+}
+
+/* The widest store of a vector's low bytes that may go to @offset, or an integer type. */
+static TCGType h2t_type_for_store(intptr_t offset, int bytes)
+{
+    for (TCGType type = h2t_site.vector_type; type >= TCG_TYPE_V64; type--) {
+        if (tcg_type_size(type) <= bytes &&
+            (type != TCG_TYPE_V128 || (offset % 16 == 0 && !h2t_is_window(offset)))) {
+            return type;
+        }
     }
+    return TCG_TYPE_I64;
+}
+
+/* What one vector store cannot do goes through the frame, in pieces that keep each lane whole. */
+H2T_SHARED void h2t_gen_st_lanes(TCGv_vec from, intptr_t offset, int64_t bytes_left)
+{
+    const int bytes = (int)MIN(bytes_left, h2t_site.vector_bytes);
+    const TCGType type = h2t_type_for_store(offset, bytes);
+    int done = type == TCG_TYPE_I64 ? 0 : tcg_type_size(type);
+
+    if (!h2t_may_write_memory(offset, bytes)) {
+        return;
+    }
+
+    TCGv_ptr base = h2t_base_for(&offset, bytes, H2T_WRITES);
+    if (done) {
+        tcg_gen_stl_vec(from, base, offset, type);
+    }
+    if (done == bytes) {
+        return;
+    }
+
+    TCGTemp *piece = h2t_new_scratch(TCG_TYPE_I64);
+    tcg_gen_st_vec(from, h2t_frame(), h2t_frame_scratch());
+    for (int size; done < bytes; done += size) {
+        size = (int)pow2floor(MIN(bytes - done, 8));
+        h2t_gen_host_load(piece, h2t_frame(), h2t_frame_scratch() + done, size_memop(size));
+        h2t_gen_host_store(piece, base, offset + done, size_memop(size));
+    }
+    tcg_temp_free_internal(piece);
 }

@@ -5,7 +5,7 @@
 typedef void H2TVectorOp(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec b);
 
 /* Emitters use these at any size without asking. */
-static bool h2t_has_basic_ops(TCGType type)
+H2T_SHARED bool h2t_has_basic_ops(TCGType type)
 {
     static const TCGOpcode basic[] = {INDEX_op_add_vec,   INDEX_op_sub_vec,    INDEX_op_neg_vec,
                                       INDEX_op_abs_vec,   INDEX_op_shli_vec,   INDEX_op_shri_vec,
