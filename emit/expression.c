@@ -287,7 +287,10 @@ declare_pattern (struct printer *p, const struct value *v)
 const char *
 new_local_name (struct printer *p, const struct value *v)
 {
-  return arena_printf ("%s_%u", is_plain_identifier (v->name) && v->name[0] != '_' ? v->name : "c",
+  const bool is_argument = v->op == OP_OBSERVED && v->subject->op == OP_PARAMETER;
+  const char *name = is_argument ? p->parameter_names[v->subject->parameter.number] : v->name;
+
+  return arena_printf ("%s_%u", is_plain_identifier (name) && name[0] != '_' ? name : "c",
                        p->local_count++);
 }
 

@@ -143,7 +143,7 @@ print_region (struct printer *p, struct region *region)
       print_branch (p, region);
       break;
     case REGION_LOOP:
-      line (p, "for (int64_t i = 0; i < %s; i += %s) {", expression (p, v->in[INDEX_BOUND]),
+      line (p, "for (int64_t i = 0; i < %s; i += %s) {", operand_text (p, v->in[INDEX_BOUND]),
             v->len ? number_text (v->len / 8) : "step");
       p->loop_index = v;
       add_lines (p, indented_lines (p, region->loop.body));

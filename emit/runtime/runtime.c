@@ -52,4 +52,5 @@
 #include "dispatch/tails.c"
 #include "dispatch/throw-away.c"
 #include "dispatch/trial.c"
+#include "dispatch/upper-halves.c"
 /* NOLINTEND(bugprone-suspicious-include) */

@@ -331,12 +331,15 @@ read_word (struct state *state, struct value *pointer, unsigned size, bool is_ce
     return read_host (state, address, size);
   if (address.root->op == OP_SELECT)
     {
-      struct value *arms[3] = { NULL };
+      struct value *arms[3] = { NULL }, *outer = state->run->read_condition, *test = address.root->in[0];
       for (unsigned arm = 1; arm <= 2; arm++)
         {
           struct value *chosen = selected_address (state, &address, arm);
+          if (is_early (test) && !test->index)
+            state->run->read_condition = binary (OP_AND, outer, arm == 1 ? test : logical_not (test));
           arms[arm] = chosen ? read_word (state, chosen, size, false) : NULL;
         }
+      state->run->read_condition = outer;
       return merge_values (address.root->in[0], arms[1], arms[2]);
     }
 

@@ -125,29 +125,37 @@ load_as (struct state *state, struct value *address, unsigned size, struct type 
   return convert (v, type, type);
 }
 
+/* A - B, if their terms cancel to a constant; else NULL.  */
+static struct value *
+difference_of (struct value *a, struct value *b)
+{
+  struct address terms;
+
+  return split_address (binary (OP_SUB, a, b), &terms) && !terms.root && is_constant (offset_from_root (&terms))
+             ? offset_from_root (&terms)
+             : NULL;
+}
+
 /* A kept loop's offsets must stay plain sums of its turn's number, with no wrapping around them.  */
 static struct value *
 sum_in_loop (struct state *state, const struct statement *statement, struct value **in)
 {
   const struct type type = statement->result.type;
   struct value *sum = compute (statement, in);
-  struct address terms;
 
-  if (!sum->index || !is_early (sum) || !split_address (unwrapped (sum), &terms))
+  if (!sum->index || !is_early (sum))
     return sum;
-  if (is_constant (offset_from_root (&terms)))
-    return wrap (offset_from_root (&terms), type.bits, type.is_signed);
+  if (statement->code == CODE_SUB && difference_of (in[0], in[1]))
+    return wrap (difference_of (in[0], in[1]), type.bits, type.is_signed);
+  for (unsigned i = 0; i < 2 && sum != unwrapped (sum); i++)
+    if (!in[i]->index && !is_constant (in[i]))
+      in[i] = small_number (state, in[i]);
 
   struct value *whole = binary (statement->code == CODE_ADD ? OP_ADD : OP_SUB, in[0],
                                 is_constant (in[1]) ? wrap (in[1], type.bits, true) : in[1]);
   const struct range range = range_given (state->facts, whole),
                      limits = range_of_bits (type.bits, type.is_signed);
-  if (type.bits == 64 || (range.low >= limits.low && range.high <= limits.high))
-    return whole;
-  for (unsigned i = 0; i < 2; i++)
-    if (!in[i]->index && !is_constant (in[i]))
-      in[i] = small_number (state, in[i]);
-  return compute (statement, in);
+  return range.low >= limits.low && range.high <= limits.high ? whole : compute (statement, in);
 }
 
 static struct value *
@@ -196,6 +204,11 @@ run_statement (struct state *state, const struct statement *statement, struct va
     case CODE_ADD:
     case CODE_SUB:
       return state->run->loop ? sum_in_loop (state, statement, in) : compute (statement, in);
+    case CODE_EQ:
+    case CODE_NE:
+      if (state->run->loop && in[0]->index && in[1]->index && difference_of (in[0], in[1]))
+        in[0] = difference_of (in[0], in[1]), in[1] = constant (0);
+      return compute (statement, in);
     case CODE_MIN:
       return usual_minimum (state, compute (statement, in));
     case CODE_AND:

@@ -20,7 +20,7 @@ add_hazard (struct run *run, struct value *writer, struct value *reader, int64_t
   for (unsigned i = run->hazards.count; i-- > 0;)
     {
       const struct hazard known = run->hazards.items[i];
-      if (known.writer == writer && known.reader == reader && from < known.to && to > known.from)
+      if (known.writer == writer && known.reader == reader && known.condition == run->read_condition && from < known.to && to > known.from)
         {
           from = MIN (known.from, from);
           to = MAX (known.to, to);
@@ -28,7 +28,7 @@ add_hazard (struct run *run, struct value *writer, struct value *reader, int64_t
         }
     }
   check_limit (LIMIT_AREAS, run->hazards.count + 1);
-  PUSH (run->hazards, (struct hazard){ writer, reader, from, to });
+  PUSH (run->hazards, (struct hazard){ writer, reader, run->read_condition, from, to });
 }
 
 static bool
@@ -92,6 +92,8 @@ compare_hazards (const void *first, const void *second)
   if (a->writer != b->writer || a->reader != b->reader)
     return a->writer != b->writer ? (int)(a->writer->id - b->writer->id)
                                   : (int)(a->reader->id - b->reader->id);
+  if (a->condition != b->condition)
+    return (int)(a->condition->id - b->condition->id);
   return (a->from > b->from) - (a->from < b->from);
 }
 
@@ -106,7 +108,7 @@ add_overlap_exits (struct run *run, sequence *regions)
       struct value *overlaps = intern (
           &(struct value){ .op = OP_IS_BETWEEN,
                            .in = { distance, constant (hazard->from), constant (hazard->to) } });
-      PUSH (*regions, new_exit (EXIT_OVERLAP, overlaps, current_location));
+      PUSH (*regions, new_exit (EXIT_OVERLAP, binary (OP_AND, hazard->condition, overlaps), current_location));
     }
   add_loop_overlap_exits (run, regions);
 }

@@ -10,8 +10,6 @@
 
 enum
 {
-  TURN_COUNT_BITS = 11,
-  MOST_TURNS = 1 << (TURN_COUNT_BITS - 1),
   USUAL_TURNS = 8,
   TURN_OPS = 3, /* to count, to test and to jump */
   WORD_BITS = 64
@@ -30,7 +28,7 @@ open_loop (struct state *entry, struct value *turns, struct state *body)
   struct value *is_reached = settle_paths (entry);
 
   if (entry->paths != no_path)
-    go_cold_unless_below (entry, turns, MOST_TURNS + 1, REASON_UNBOUNDED_LOOP, NULL);
+    go_cold_unless_below (entry, turns, 1 << TURN_COUNT_BITS, REASON_UNBOUNDED_LOOP, NULL);
   if (entry->paths == no_path)
     return false;
   turns = choose (is_reached, wrap (turns, TURN_COUNT_BITS, false), constant (0));

@@ -170,25 +170,6 @@ count_turns (struct value *goes_on)
                  constant (0));
 }
 
-/* A small start keeps a counter from wrapping.  One that is a field of the state says where to go on
-   after a fault, so it is taken to be 0.  */
-static void
-limit_start (struct state *entry, struct variable *counter)
-{
-  struct value *start = counter->start, *source = unwrapped (start);
-
-  if (is_constant (start) || !is_early (start))
-    return;
-  if (source->op == OP_OBSERVED && source->subject->op == OP_LOAD && !entry->run->has_kept_loops)
-    {
-      PUSH (entry->run->effort->ruled_out, with_constant (OP_NE, source, 0));
-      value_with_id (source->subject->id)->assumed = constant (0);
-      ask_for_rerun (entry);
-      return;
-    }
-  counter->start = small_number (entry, start);
-}
-
 /* NULL if the loop cannot be kept, or ENTRY goes no further.  */
 static struct value *
 find_turns (const struct source_loop *loop, struct state *entry)
@@ -199,8 +180,12 @@ find_turns (const struct source_loop *loop, struct state *entry)
     return NULL;
   observed_with_arguments (entry, goes_on);
   for (unsigned n = 0; n < loop->header->phi_results.count && entry->paths != no_path; n++)
-    if (loop->variables[n].is_counter && is_early (goes_on))
-      limit_start (entry, &loop->variables[n]);
+    {
+      /* A small start keeps a counter from wrapping.  */
+      struct variable *counter = &loop->variables[n];
+      if (counter->is_counter && is_early (goes_on) && is_early (counter->start) && !is_constant (counter->start))
+        counter->start = small_number (entry, counter->start);
+    }
 
   struct state trial = *entry;
   struct value *any_turn = new_effect ((struct value){ .op = OP_INDEX, .in = { constant (1) } });
@@ -209,6 +194,13 @@ find_turns (const struct source_loop *loop, struct state *entry)
     observed_with_arguments (entry, goes_on);
 
   struct value *turns = goes_on && entry->paths != no_path ? count_turns (goes_on) : NULL;
+  struct value *bound = turns ? goes_on->in[1] : NULL;
+  /* That saves many tests.  */
+  if (bound && unwrapped (bound)->op == OP_OBSERVED && !fits (bound, TURN_COUNT_BITS, false))
+    {
+      narrow_observed (entry, unwrapped (bound), wrap (bound, TURN_COUNT_BITS, false));
+      return NULL;
+    }
   return turns && !(is_constant (turns) && turns->number < FEWEST_CONSTANT_TURNS) ? turns : NULL;
 }
 

@@ -30,7 +30,7 @@ is_argument_bit (const struct value *v)
 static struct value *
 as_observed (const struct value *v)
 {
-  return intern (&(struct value){ .op = OP_OBSERVED, .subject = v, .len = v->len });
+  return intern (&(struct value){ .op = OP_OBSERVED, .subject = v, .len = v->len, .name = v->name });
 }
 
 /* What a value would need observed.  One bit of an argument is allowed, as when the half of the
@@ -112,6 +112,14 @@ observe_everywhere (struct state *state, struct value *v, bool takes_arguments)
     (*source)->assumed = (*source)->assumed ? (*source)->assumed : as_observed (*source);
   ask_for_rerun (state);
   return v;
+}
+
+void
+narrow_observed (struct state *state, struct value *whole, struct value *narrow)
+{
+  PUSH (state->run->effort->ruled_out, binary (OP_NE, whole, narrow));
+  value_with_id (whole->subject->id)->assumed = narrow;
+  ask_for_rerun (state);
 }
 
 struct value *

@@ -63,6 +63,12 @@ is_size_in_bytes (const struct value *v)
          && range_span (v->range) <= MAX_SUBJECT_SPAN && counts_words;
 }
 
+static bool
+is_upper_field (const struct value *v)
+{
+  return has (v->op, OP_FIELD) && v->pos && v->in[0]->op == OP_PARAMETER;
+}
+
 /* What V is computed from, as far back as few values remain, so that one assumption settles the
    most.  */
 static struct value *
@@ -72,7 +78,8 @@ find_subject (struct value *v)
     v = v->in[is_constant (v->in[0]) || (!is_constant (v->in[1]) && v->in[1]->id > v->in[0]->id)];
 
   struct value *best = v;
-  for (struct value *next = v; next; next = only_variable_input (next))
+  /* A field of a descriptor is a number by itself.  */
+  for (struct value *next = v; next; next = is_upper_field (next) ? NULL : only_variable_input (next))
     if (range_span (next->range) <= FEW_NUMBERS || is_size_in_bytes (next)
         || range_span (best->range) > MAX_SUBJECT_SPAN)
       best = next;

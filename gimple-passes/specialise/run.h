@@ -38,10 +38,10 @@ struct extent
   int64_t from, to;
 };
 
-/* READER's base minus WRITER's must not lie strictly between FROM and TO.  */
+/* If CONDITION holds, READER's base minus WRITER's must not lie strictly between FROM and TO.  */
 struct hazard
 {
-  struct value *writer, *reader;
+  struct value *writer, *reader, *condition;
   int64_t from, to;
 };
 
@@ -62,6 +62,11 @@ struct loop_read
 {
   struct value *offset, *happens;
   unsigned size;
+};
+
+enum
+{
+  TURN_COUNT_BITS = 11
 };
 
 /* The loop whose body is being run once, for all of its turns.  */
@@ -152,6 +157,7 @@ struct run
 
   LIST (struct extent) written;
   LIST (struct hazard) hazards;
+  struct value *read_condition; /* what translation time knows of whether C makes the current read */
 
   struct kept_loop *loop;
   const struct block *avoidable_loop; /* the one in progress, if the emitter has a use without it */
@@ -267,6 +273,9 @@ struct value *usual_mask_bits (struct state *state, struct value *bits);
 /* Leaves STATE's paths to differ from the other hot ones only by translation-time tests, and returns
    the condition for them.  If they are not the usual ones, they go cold instead.  */
 struct value *settle_paths (struct state *state);
+/* A field that a loop starts from, and that STATE leaves as 0, says where to go on after a fault.
+   This stops the run, to have it repeated with that taken as 0.  */
+void assume_no_restart (struct state *state);
 /* Stops the run, to have it repeated with each mask taken as full.  False if that is so already. */
 bool ask_for_full_masks (struct state *state);
 
@@ -299,6 +308,9 @@ enum
 struct value *observed (struct state *state, struct value *v);
 /* The same, but in an emitter that keeps loops the arguments may be observed too.  */
 struct value *observed_with_arguments (struct state *state, struct value *v);
+/* Stops the run, to have it repeated with NARROW for what WHOLE observes.  The emitter declines if
+   the two differ.  */
+void narrow_observed (struct state *state, struct value *whole, struct value *narrow);
 void spread_observed (const struct run *run, sequence regions);
 /* exits.c */
 void add_cold_exits (const struct run *run, sequence *regions);

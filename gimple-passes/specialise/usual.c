@@ -194,3 +194,31 @@ settle_paths (struct state *state)
   go_cold (run, paths_except (others, run->cold_paths), NULL, true, REASON_GUEST_ACCESS, unusual);
   return early_condition (state, all_paths);
 }
+
+/* All that decides where in memory REGIONS' loops start.  */
+static value_list
+offsets_in_loops (sequence regions)
+{
+  const value_list all = values_in (regions);
+  value_list offsets = { 0 };
+
+  EACH (v, all)
+    if (has ((*v)->op, OP_IN_STATE) && (*v)->in[ACCESS_BASE]->index)
+      PUSH (offsets, in_first_turn ((*v)->in[ACCESS_BASE]));
+  return collect (offsets);
+}
+
+void
+assume_no_restart (struct state *state)
+{
+  const value_list parts = offsets_in_loops (state->run->effects);
+
+  EACH (part, parts)
+    {
+      const struct value *field = (*part)->op == OP_OBSERVED ? (*part)->subject : NULL;
+      if (field && field->op == OP_LOAD
+          && equals (read_memory (&state->memory, (struct area){ .base = field->in[ACCESS_BASE] },
+                                  field->access.offset, field->len / 8), 0))
+        narrow_observed (state, *part, constant (0));
+    }
+}

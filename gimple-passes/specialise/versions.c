@@ -41,6 +41,8 @@ run_once (void *data)
   struct state state = { .run = run, .paths = all_paths, .memory = run->committed };
   struct value *result = run_helper (&state);
 
+  if (run->tactics.keeps_loops && state.paths != no_path)
+    assume_no_restart (&state);
   if (is_stopped (run))
     return;
 
@@ -180,6 +182,7 @@ specialise_version (struct search *search, struct version *version, unsigned nes
                        .body = NEW (struct body),
                        .diagram = new_diagram (),
                        .cold_paths = no_path,
+                       .read_condition = constant (1),
                        .committed = new_memory (),
                        .effort = &search->effort };
   run->opening = (struct memory){ .history = run->committed.history };

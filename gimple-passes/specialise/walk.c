@@ -326,7 +326,7 @@ enter_loop (struct frame *frame, const struct block *header)
   struct run *run = frame->run;
   state_list *waiting = &frame->waiting[header->position];
 
-  if (run->has_kept_loops && !run->loop)
+  if (run->has_kept_loops && !run->loop && !run->avoidable_loop)
     run->avoidable_loop = header;
   EACH (cold, run->effort->cold_loops)
     for (; *cold == header && waiting->count; waiting->count--)

@@ -12,6 +12,7 @@ enum { H2T_MAX_UNCOUNTED_OPS = 4000 };
 
 typedef struct H2TBlock {
     bool has_sites, has_unmarked_sites, is_instrumented;
+    bool has_calls; /* that take a pointer besides env */
     int uncounted_ops, site_count;
     bool is_heat_known, is_hot;
 } H2TBlock;
@@ -39,6 +40,13 @@ H2T_SHARED int h2t_next_place(void)
     return h2t_this_block.site_count++;
 }
 
+H2T_SHARED void h2t_note_call(const TCGHelperInfo *info, TCGTemp *const *temps, int count)
+{
+    for (int i = 1; i <= count; i++) {
+        h2t_this_block.has_calls |= h2t_is_pointer_argument(info, i) && temps[i] != tcgv_ptr_temp(tcg_env);
+    }
+}
+
 H2T_SHARED bool h2t_block_has_room(void)
 {
     return tcg_ctx->gen_tb != h2t_overflowed_block &&
@@ -49,6 +57,7 @@ H2T_SHARED void h2t_note_inlining(const H2TSite *site)
 {
     h2t_this_block.has_sites = true;
     h2t_this_block.is_instrumented = h2t_is_instrumented();
+    h2t_note_vector_type(site->vector_type);
     if (site->standalone) {
         h2t_this_block.has_unmarked_sites = true;
         return;
@@ -97,6 +106,10 @@ H2T_SHARED void h2t_finish_block(void)
         h2t_secure_remaining_calls(h2t_this_block.has_unmarked_sites);
         h2t_copy_block_exits();
         h2t_mend_block();
+    }
+    if (h2t_this_block.has_calls && !h2t_settings.off) {
+        h2t_this_block.has_calls = false;
+        h2t_protect_sse_helpers();
     }
 }
 

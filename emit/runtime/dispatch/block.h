@@ -15,6 +15,9 @@ bool h2t_block_has_room(void);
 /* Called after the ops that stand for the call of @site, or before those that stand for none. */
 void h2t_note_inlining(const H2TSite *site);
 
+/* @temps has its result and @count arguments. */
+void h2t_note_call(const TCGHelperInfo *info, TCGTemp *const *temps, int count);
+
 bool h2t_block_has_sites(void);
 bool h2t_block_is_hot(void);
 int h2t_next_place(void);
@@ -30,6 +33,10 @@ void h2t_watch_blocks(void);
 void h2t_mark_removed_call(const H2TSite *site);
 /* Takes the marks out again. */
 void h2t_secure_remaining_calls(bool has_unmarked_sites);
+
+/* upper-halves.c */
+void h2t_note_vector_type(TCGType type);
+void h2t_protect_sse_helpers(void);
 
 /* tails.c */
 void h2t_copy_block_exits(void);

@@ -74,6 +74,7 @@ static void h2t_run_emitter(void *data)
     H2TSite *site = data;
 
     site->emitter->emit(site->args);
+    h2t_gen_deferred_stores(site);
     h2t_finish_probes(site);
 }
 
@@ -98,6 +99,11 @@ static void h2t_try_emitter(H2TSite *site, const H2TEmitter *emitter, int count)
     site->outcome = h2t_bind_arguments(site, count);
     if (site->outcome == H2T_INLINED) {
         h2t_try_site(site, h2t_settings.force || site->is_demanded);
+    }
+    if (site->outcome == H2T_OVERLAP && site->stored_count && site->vector_bytes) {
+        site->defers_stores = true;
+        h2t_try_site(site, h2t_settings.force || site->is_demanded);
+        site->defers_stores = false;
     }
     if (site->outcome != H2T_COST) {
         return;

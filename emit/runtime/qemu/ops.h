@@ -3,6 +3,7 @@
 #define H2T_OPS_H
 
 #include "qemu/versions.h"
+#include "exec/helper-head.h.inc"
 #include "tcg/helper-info.h"
 #include "tcg/tcg-op-common.h"
 #include "tcg/tcg-temp-internal.h"
@@ -40,6 +41,14 @@ static inline TCGTemp *h2t_new_scratch(TCGType type)
 static inline const TCGHelperInfo *h2t_info_of(const TCGOp *call)
 {
     return (const TCGHelperInfo *)call->args[TCGOP_CALLO(call) + TCGOP_CALLI(call) + 1];
+}
+
+/* Arguments are numbered from 1. */
+static inline bool h2t_is_pointer_argument(const TCGHelperInfo *info, int number)
+{
+    enum { CODE_BITS = 3 };
+
+    return extract32(info->typemask, number * CODE_BITS, CODE_BITS) == dh_typecode_ptr;
 }
 
 static inline int h2t_input_count(const TCGOp *op)

@@ -20,7 +20,7 @@ typedef struct H2TStored {
     int64_t number;
 } H2TStored;
 
-enum { H2T_MAX_WINDOWS = 4 };
+enum { H2T_MAX_WINDOWS = 4, H2T_MAX_DEFERRED = 8 };
 
 /* Guest memory that a site reaches through a host pointer. */
 typedef struct H2TWindow {
@@ -53,6 +53,7 @@ typedef struct H2TSite {
     uint64_t ticket;      /* which gets this */
     bool is_steady;       /* its state is taken to change hardly at all */
     bool is_emitting;
+    bool defers_stores; /* of vectors, since it loads what it would have stored by then */
     bool is_demanded;       /* the front end called the emitter itself */
     void *context;          /* and gave it this */
     const char *standalone; /* the name of an emitter that runs without the dispatcher */
@@ -70,7 +71,7 @@ typedef struct H2TSite {
 
     bool reads_globals, writes_globals, has_effects, has_written_state, accesses_guest;
     H2TWindow windows[H2T_MAX_WINDOWS];
-    int stored_count;
+    int stored_count, deferred_count;
 
     TCGType vector_type;
     int vector_bytes, vector_length; /* of a host vector, and of the operands */
@@ -86,6 +87,10 @@ typedef struct H2TSite {
     struct {
         intptr_t from, to;
     } stored[H2T_MAX_STORED];
+    struct {
+        TCGv_vec lanes;
+        intptr_t offset;
+    } deferred[H2T_MAX_DEFERRED];
 } H2TSite;
 
 extern __thread H2TSite h2t_site;

@@ -182,8 +182,26 @@ static void h2t_gen_to_globals(TCGv_vec from, intptr_t offset)
     }
 }
 
+H2T_SHARED void h2t_gen_deferred_stores(H2TSite *site)
+{
+    const bool defers_stores = site->defers_stores;
+
+    site->defers_stores = false;
+    for (int n = 0; n < site->deferred_count; n++) {
+        h2t_gen_st_vec(site->deferred[n].lanes, site->deferred[n].offset);
+    }
+    site->defers_stores = defers_stores;
+}
+
 H2T_SHARED void h2t_gen_st_vec(TCGv_vec from, intptr_t offset)
 {
+    if (h2t_site.defers_stores) {
+        H2T_REQUIRE(H2T_OVERLAP, h2t_site.deferred_count < H2T_MAX_DEFERRED);
+        h2t_site.deferred[h2t_site.deferred_count].lanes = h2t_temp_vec();
+        h2t_site.deferred[h2t_site.deferred_count].offset = offset;
+        tcg_gen_mov_vec(h2t_site.deferred[h2t_site.deferred_count++].lanes, from);
+        return;
+    }
     if (h2t_touches_global(offset, h2t_site.vector_bytes)) {
         h2t_gen_to_globals(from, offset);
         return;

@@ -12,6 +12,9 @@ int h2t_widest_load(intptr_t offset, intptr_t size);
 /* Fills a vector with copies of the @size bytes at @offset, or with zeros if @size is 0. */
 void h2t_gen_repeat(TCGv_vec to, intptr_t offset, int size);
 
+/* After the emitter has run. */
+void h2t_gen_deferred_stores(H2TSite *site);
+
 /* frame.c */
 TCGv_ptr h2t_frame(void);
 /* The offset in the block's spill frame of one host vector's room. */
