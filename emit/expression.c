@@ -166,6 +166,8 @@ call_text (struct printer *p, const struct value *v)
     case OP_TABLE:
       return arena_printf ("h2t_read(%s + %s, %u)", table_name (p, v->symbol),
                            operand_text (p, v->in[0]), v->len / 8U);
+    case OP_PEEKED:
+      return arena_printf ("h2t_peeked(%s, %u)", a, v->len / 8U);
     case OP_STORED:
       return arena_printf ("h2t_stored(%s, %u)", offset_text (p, v->in[0], v->access.offset),
                            v->len / 8U);

@@ -8,12 +8,12 @@
 const char *
 observed_text (const struct printer *p, const struct value *observed)
 {
-  const struct observation *row = p->helper->observations.items;
+  const struct observation *row = p->helper->observations.rows.items;
 
   while (row->source != observed->subject)
     row++;
 
-  const unsigned number = row - p->helper->observations.items;
+  const unsigned number = row - p->helper->observations.rows.items;
   if (observed->subject->op == OP_PARAMETER && observed->len == 32)
     return arena_printf ("(int64_t)(%sint32_t)h2t_observed(%u)", observed->subject->is_signed ? "" : "u", number);
   return observed->subject->op == OP_EXTRACT
@@ -43,8 +43,10 @@ print_observations (struct printer *p)
 {
   line (p, "static const H2TObservation h2t_observations_%s[] = {", p->helper->name);
   p->indent++;
-  EACH (row, p->helper->observations)
+  EACH (row, p->helper->observations.rows)
     print_observation (p, row);
+  if (p->helper->observations.operand)
+    line (p, "H2T_IN_OPERAND(%u),", p->helper->observations.operand->parameter.number);
   p->indent--;
   line (p, "};");
   line (p, "%s", "");

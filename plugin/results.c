@@ -66,7 +66,7 @@ is_worth_observing (const struct helper *helper, unsigned plain_ops)
 {
   const unsigned guard_ops = 2, ops = fewest_ops (helper->root);
 
-  return helper->observations.count && ops <= MOST_OBSERVING_OPS
+  return helper->observations.rows.count && ops <= MOST_OBSERVING_OPS
          && ops + guard_ops < plain_ops;
 }
 
@@ -116,11 +116,11 @@ try_keeping_loops (struct helper *helper, struct pass_options options, struct em
 
   second.observes = second.keeps_loops = second.avoids_pointers = true;
   second.stops_at_probe = false;
-  if (!helper->may_keep_loops || helper->policy.has_fixed_signature)
+  if (!(helper->may_keep_loops || helper->is_indexed_by_operand) || helper->policy.has_fixed_signature)
     return false;
 
   const bool is_made = attempt (translate_helper, &(struct job){ &second, options }, refusal)
-                       && second.observations.count;
+                       && (second.observations.rows.count || second.observations.operand);
   helper->misses_definition |= second.misses_definition;
   if (is_made)
     emit_helper (emitted, &second);
@@ -154,7 +154,7 @@ try_helper (struct helper *helper, struct pass_options options, struct emitted *
   bool is_plain = try_plain (helper, options, emitted, log, refusal);
   unsigned plain_ops = helper->is_mostly_called ? UINT_MAX : fewest_ops (helper->root);
   const bool keeps_loops
-      = helper->is_mostly_called && try_keeping_loops (helper, options, emitted, &kept);
+      = (helper->is_mostly_called || helper->is_indexed_by_operand) && try_keeping_loops (helper, options, emitted, &kept);
   if (!keeps_loops && helper->meets_probe && helper->stops_at_probe)
     {
       helper->stops_at_probe = false;

@@ -77,7 +77,13 @@ struct observation
   const struct value *source;
   uint64_t mask;
 };
-typedef LIST (struct observation) observation_list;
+
+/* All that an emitter observes.  */
+struct observations
+{
+  LIST (struct observation) rows;
+  const struct value *operand; /* the pointer to one, or NULL; the runtime notes which bytes matter */
+};
 
 /* The code for one choice of the values that loops and switches depend on.  */
 struct body
@@ -85,10 +91,11 @@ struct body
   sequence regions;
   LIST (struct bound) bounds;
   struct size size;
-  observation_list *observations; /* its emitter's, if that observes */
+  struct observations *observations; /* its emitter's, if that observes */
   double call_ops; /* a guess at what the compiled helper runs */
   bool has_barriers, keeps_scalar;
   bool keeps_loops;
+  bool has_unaligned_access; /* to an operand, in C */
   bool has_kept_vectors;  /* a kept loop runs on host vectors */
   bool is_one_of_several; /* versions, which should come out alike */
   bool has_lasting_temps; /* they must outlive labels that others place */
@@ -138,11 +145,12 @@ struct helper
   bool follows_pointers; /* in some try so far */
 
   struct version *root;
-  observation_list observations;
+  struct observations observations;
   LIST (struct dropped_version) dropped;
   bool selects_by_argument; /* an argument picks among places in the state at run time */
   bool is_steered_by_state; /* so that it may be worth observing */
   bool may_keep_loops;      /* something that stopped it might not stop such a second emitter */
+  bool is_indexed_by_operand; /* as a lookup in a table is */
   bool meets_probe;         /* one of QEMU's, for guest memory */
   bool is_mostly_called;    /* it has no plain emitter, or one whose side exits are not rare */
   bool misses_definition;   /* it reached a function or a table that another file defines */

@@ -122,6 +122,24 @@ floor_power_of_two (unsigned n)
   return 1U << (bit_length (n) - 1);
 }
 
+static bool
+is_loaded_or_constant (const struct value *v)
+{
+  return v->op == OP_LOAD || is_constant (v);
+}
+
+/* C copies an operand to a local only in some cases, and then reads its lanes.  */
+static struct value *
+part_of (struct value *v, unsigned pos, unsigned len)
+{
+  if (v->op != OP_SELECT || (v->in[0]->needs & NEEDS_RUN_TIME) || !is_loaded_or_constant (v->in[1])
+      || !is_loaded_or_constant (v->in[2]))
+    return extract (v, pos, len, false);
+
+  struct value *if_true = extract (v->in[1], pos, len, false);
+  return choose (v->in[0], if_true, extract (v->in[2], pos, len, false));
+}
+
 /* An unset local reads as 0, as it does under -ftrivial-auto-var-init=zero.  */
 static struct value *
 read_piece (const struct history *history, const struct page *page, struct area area,
@@ -130,7 +148,7 @@ read_piece (const struct history *history, const struct page *page, struct area 
   const unsigned i = offset & (PAGE_BYTES - 1);
 
   if (page->value[i])
-    return extract (page->value[i], 8 * page->byte[i], 8 * size, false);
+    return part_of (page->value[i], 8 * page->byte[i], 8 * size);
   if (area.base->op == OP_LOCAL)
     return constant (0);
   return intern (&(struct value){ .op = OP_LOAD,

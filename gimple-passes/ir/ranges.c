@@ -324,6 +324,7 @@ transfer_range (const struct value *model, const struct range inputs[MAX_INPUTS]
     case OP_GUEST_LOAD:
     case OP_CALL_FOR:
     case OP_TOTAL:
+    case OP_PEEKED:
       return range_of_bits (model->len, model->is_signed);
     case OP_HAS_VECTORS:
     case OP_IS_USER_MODE:

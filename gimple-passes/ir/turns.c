@@ -64,8 +64,10 @@ is_rising (const struct value *v)
     case OP_SUB:
       return is_rising (a) && !b->index;
     case OP_SHL:
+      return is_rising (a) && is_constant (b);
     case OP_MUL:
-      return is_rising (a) && is_constant (b) && b->number >= 0;
+      return a->index ? is_rising (a) && !b->index && b->range.low >= 0
+                      : is_rising (b) && a->range.low >= 0;
     case OP_EXTRACT:
       return is_rising (a) && a->range.low >= 0 && fits (a, v->pos + v->len, false);
     default:

@@ -171,7 +171,7 @@ own_needs (const struct value *v)
 {
   if (v->op == OP_PARAMETER)
     return 1U << v->parameter.number;
-  if (v->op == OP_OBSERVED)
+  if (v->op == OP_OBSERVED || v->op == OP_PEEKED)
     return NEEDS_OBSERVED;
   if (v->op == OP_WINDOW)
     return NEEDS_WINDOW;

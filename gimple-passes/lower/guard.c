@@ -50,7 +50,7 @@ static struct value *
 observation (const struct reasons *reasons, const struct value *observed, uint64_t mask)
 {
   const struct observation wanted = { observed->subject, mask & low_mask (observed->len) };
-  observation_list *table = reasons->body->observations;
+  typeof (reasons->body->observations->rows) *table = &reasons->body->observations->rows;
   unsigned n = 0;
 
   while (n < table->count
@@ -116,6 +116,8 @@ find_reason (const struct reasons *reasons, const struct value *v)
 {
   if (!(v->needs & NEEDS_OBSERVED) || v->op == OP_OBSERVED)
     return constant (0);
+  if (v->op == OP_PEEKED)
+    reasons->body->observations->operand = v->subject;
   if (v->in[0]->op == OP_OBSERVED && (v->op == OP_EXTRACT || v->op == OP_SEXTRACT))
     return observation (reasons, v->in[0], low_mask (v->len) << v->pos);
   if (v->in[0]->op == OP_OBSERVED && v->op == OP_AND && is_constant (v->in[1]))

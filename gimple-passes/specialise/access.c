@@ -188,7 +188,7 @@ read_cell (struct state *state, struct area area, int64_t offset, unsigned size)
   else
     note_access (state, area, offset, size, false);
   state->run->has_read_state |= area.base->op != OP_LOCAL;
-  return read_memory (&state->memory, area, offset, size);
+  return peeked (state, read_memory (&state->memory, area, offset, size));
 }
 
 /* A tree of selects, so that the delay grows with the logarithm of the count.  */
@@ -275,6 +275,11 @@ resolve (struct state *state, const struct address *address, unsigned size, bool
     refuse (REASON_RUN_TIME_INDEX, "picks an element at run time in a loop or in guest memory");
   if (root->op == OP_ENV)
     return true;
+  if (root->op == OP_LOCAL && place->count > MAX_LOCAL_CHOICES && needs_only_arguments (state->run, place->index))
+    {
+      ask_for_constant (state, place->index, REASON_RUN_TIME_INDEX);
+      return false;
+    }
 
   state->run->helper->misses_definition
       |= root->op == OP_SYMBOL && root->symbol->is_constant && !root->symbol->bytes;
@@ -283,8 +288,25 @@ resolve (struct state *state, const struct address *address, unsigned size, bool
   if (root->op == OP_SYMBOL && limit == 0 && place->count > 1)
     give_up (state, REASON_UNSUPPORTED, "an index into a table of unknown size");
   else if (!confine (place, size, root->op == OP_SYMBOL && limit == 0 ? INT32_MAX : limit))
-    give_up (state, REASON_OUT_OF_BOUNDS, NULL);
+    {
+      /* Then the version's size is none that the helper is meant for.  */
+      if (state->run->effort->observed_operand)
+        refuse (REASON_OUT_OF_BOUNDS, NULL);
+      give_up (state, REASON_OUT_OF_BOUNDS, NULL);
+    }
   return state->paths != no_path;
+}
+
+/* An argument or an operand may pick among lanes.  */
+static void
+observe_index (struct state *state, const struct address *address, struct value *index)
+{
+  if (!address->root || address->root->op == OP_SYMBOL || is_early (index))
+    return;
+  if (index->needs & NEEDS_RUN_TIME)
+    observe_operand (state, index);
+  else if (state->run->tactics.keeps_loops)
+    observed_with_arguments (state, index);
 }
 
 static bool
@@ -297,10 +319,8 @@ split_or_give_up (struct state *state, struct value *pointer, bool may_be_host,
   if (split_address (pointer, address)
       && (address->root ? address->root->op != OP_RETURN_ADDRESS : may_be_host))
     {
-      /* An argument that picks among lanes.  */
-      for (unsigned i = 0; i < address->term_count && state->run->tactics.keeps_loops; i++)
-        if (!(address->terms[i].value->needs & NEEDS_RUN_TIME))
-          observed_with_arguments (state, address->terms[i].value);
+      for (unsigned i = 0; i < address->term_count; i++)
+        observe_index (state, address, address->terms[i].value);
       return state->paths != no_path;
     }
   give_up (state, REASON_UNKNOWN_POINTER, outside_state);

@@ -72,6 +72,12 @@ copy_block (struct state *state, struct value *to, struct value *from, struct va
     write_at (state, with_constant (OP_ADD, to, piece->offset), piece->size, piece->value);
 }
 
+static bool
+can_be_early (const struct run *run, const struct value *v)
+{
+  return run->tactics.keeps_loops ? is_early (v) && !v->index : needs_only_arguments (run, v);
+}
+
 /* Vector helpers end by clearing a tail, whose length need not be known until
    translation time.  hazards.c asks for it after all if any access follows.  */
 static bool
@@ -79,7 +85,7 @@ leave_open (struct state *state, struct value *to, struct value *size)
 {
   struct address address;
 
-  if (is_constant (size) || state->run->tactics.keeps_loops || !needs_only_arguments (state->run, size) || state->run->open_clear
+  if (is_constant (size) || !can_be_early (state->run, size) || state->run->has_kept_loops || state->run->open_clear
       || paths_either (state->paths, state->run->cold_paths) != all_paths
       || !split_address (to, &address) || !address.root || address.root->op != OP_ENV)
     return false;
@@ -87,7 +93,7 @@ leave_open (struct state *state, struct value *to, struct value *size)
   const int64_t from = address.offset;
   address.offset = 0;
   struct value *base = offset_from_root (&address);
-  if (!needs_only_arguments (state->run, base))
+  if (!can_be_early (state->run, base) || (base->needs & NEEDS_WINDOW))
     return false;
   fix_parameters (base->needs | size->needs);
   state->run->open_length = size;
@@ -120,6 +126,10 @@ clear_loop (struct state *state, struct value *to, struct value *first, struct v
 {
   struct value *size = binary (OP_SUB, bound, first);
 
+  if (state->run->tactics.keeps_loops)
+    observed_with_arguments (state, size);
+  if (state->paths == no_path)
+    return;
   if (~size->range.zeros & (step - 1))
     size = with_constant (OP_AND, with_constant (OP_ADD, size, step - 1), -step);
   /* CLEAR does nothing for a negative size, which is right while neither end can wrap.  */

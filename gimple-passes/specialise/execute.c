@@ -204,6 +204,11 @@ run_statement (struct state *state, const struct statement *statement, struct va
     case CODE_ADD:
     case CODE_SUB:
       return state->run->loop ? sum_in_loop (state, statement, in) : compute (statement, in);
+    case CODE_MUL:
+      for (unsigned i = 0; i < 2 && state->run->loop; i++)
+        if (in[i]->op == OP_INDEX && is_early (in[!i]) && !in[!i]->index && !is_constant (in[!i]))
+          in[!i] = small_number (state, in[!i]);
+      return compute (statement, in);
     case CODE_EQ:
     case CODE_NE:
       if (state->run->loop && in[0]->index && in[1]->index && difference_of (in[0], in[1]))

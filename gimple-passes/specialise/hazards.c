@@ -68,6 +68,7 @@ note_access (struct state *state, struct area area, int64_t offset, unsigned siz
   if (run->open_clear)
     ask_for_constant (state, run->open_length, REASON_RUN_TIME_LENGTH);
 
+  run->body->has_unaligned_access |= area.base->op == OP_PARAMETER && offset % size;
   run->reads_after_guest |= run->effects.count != 0 && !is_write;
 
   const int64_t end = offset + area.max_index + size;
@@ -110,5 +111,4 @@ add_overlap_exits (struct run *run, sequence *regions)
                            .in = { distance, constant (hazard->from), constant (hazard->to) } });
       PUSH (*regions, new_exit (EXIT_OVERLAP, binary (OP_AND, hazard->condition, overlaps), current_location));
     }
-  add_loop_overlap_exits (run, regions);
 }

@@ -221,9 +221,9 @@ store_each_turn (struct value *store, struct value *offset)
   struct bit_place place;
   int64_t step;
 
-  if (is_linear (offset, &step) && step == store->len / 8)
+  if ((is_linear (offset, &step) && step == store->len / 8) || (offset->needs & NEEDS_WINDOW))
     return store;
-  if (store->len != WORD_BITS || (offset->needs & NEEDS_WINDOW) || !find_bit_place (offset, &place))
+  if (store->len != WORD_BITS || !find_bit_place (offset, &place))
     cannot_keep ("stores other than one element after another");
 
   struct value *old = load (store->in[ACCESS_BASE], store->access.offset, WORD_BITS);

@@ -70,11 +70,12 @@ note_beside_loops (struct state *state, struct extent accessed, bool is_write)
   return window;
 }
 
+/* Where no order is known, the span is that of each turn.  */
 static struct span
 span_of (struct value *offset, unsigned size, struct value *happens)
 {
   if (!is_rising (offset))
-    refuse (REASON_UNSUPPORTED, "a loop that does not go through memory in order");
+    return (struct span){ offset, with_constant (OP_ADD, offset, size), happens };
   return (struct span){ in_first_turn (offset), with_constant (OP_ADD, in_last_turn (offset), size),
                         happens };
 }
@@ -118,7 +119,7 @@ decline_if (struct run *run, struct value *condition)
 
 /* Whether READ may meet what an earlier turn has stored.  A read that keeps ahead does not.  */
 static struct value *
-meets_earlier_turn (const struct loop_read *read, struct value *stored, struct span written)
+meets_earlier_turn (const struct loop_read *read, struct value *stored, unsigned size, struct span written)
 {
   struct value *meets = spans_meet (span_of (read->offset, read->size, read->happens), written);
   int64_t read_step, stored_step;
@@ -127,13 +128,17 @@ meets_earlier_turn (const struct loop_read *read, struct value *stored, struct s
     return meets;
 
   /* The words of an array of bits go by more slowly than any elements do.  */
-  const bool is_as_fast = is_linear (stored, &stored_step) ? read_step >= stored_step : read_step > 0;
+  if (!is_linear (stored, &stored_step) && !find_bit_place (stored, &(struct bit_place){ 0 }))
+    return meets;
+  if (!is_linear (stored, &stored_step))
+    return read_step > 0 ? binary (OP_AND, meets, binary (OP_LT, in_first_turn (read->offset), written.from)) : meets;
+  if (stored_step < size)
+    return meets;
+
   struct value *lead = distance (read->offset, stored);
   struct value *is_behind = with_constant (OP_LT, in_first_turn (lead), 0);
-  if (!is_as_fast)
-    is_behind = is_linear (stored, &stored_step)
-                    ? binary (OP_OR, is_behind, with_constant (OP_LT, in_last_turn (lead), 0))
-                    : constant (1);
+  if (read_step < stored_step)
+    is_behind = binary (OP_OR, is_behind, with_constant (OP_LT, in_last_turn (lead), 0));
   return binary (OP_AND, meets, is_behind);
 }
 
@@ -146,7 +151,7 @@ check_between_windows (struct state *state, const struct loop_read *read, struct
   int64_t read_step, stored_step;
 
   if (!is_linear (read->offset, &read_step) || !is_linear (stored, &stored_step)
-      || read_step != stored_step)
+      || read_step != stored_step || read_step != read->size)
     refuse (REASON_GUEST_ACCESS, "at two places that it goes through at different speeds");
 
   struct value *lag = binary (OP_SUB, guest_address_of (run, written.from),
@@ -164,6 +169,8 @@ check_loop (struct state *state, struct value *stored, unsigned size)
   const struct kept_loop *loop = run->loop;
   const struct span written = stored ? span_of (stored, size, has_turns (loop)) : (struct span){ 0 };
 
+  if (stored && !is_rising (stored))
+    refuse (REASON_UNSUPPORTED, "a loop that does not store in order");
   EACH (read, loop->reads)
     {
       const struct window *window = window_of (run, read->offset);
@@ -173,15 +180,28 @@ check_loop (struct state *state, struct value *stored, unsigned size)
                                        span_of_extent (earlier)));
       if (window && window->is_used_outside_loops && window->is_written)
         refuse (REASON_GUEST_ACCESS, "both in a loop and outside of it");
-      if (!stored || read->offset == stored || !read->offset->index)
+      if (!stored || (read->offset == stored && !window) || !read->offset->index)
         continue;
       if (window == window_of (run, stored))
-        decline_if (run, meets_earlier_turn (read, stored, written));
+        decline_if (run, meets_earlier_turn (read, stored, size, written));
       else if (window && window_of (run, stored))
         check_between_windows (state, read, stored, written);
     }
   if (stored)
     PUSH (run->loop_writes, written);
+}
+
+static struct region *
+overlap_exit (struct value *condition)
+{
+  sequence body = { 0 };
+
+  if (!condition->index)
+    return new_exit (EXIT_OVERLAP, condition, current_location);
+
+  struct value *turn = new_effect (*condition->index);
+  PUSH (body, new_exit (EXIT_OVERLAP, at_index (condition, turn), current_location));
+  return new_loop (turn, body);
 }
 
 void
@@ -192,5 +212,5 @@ add_loop_overlap_exits (struct run *run, sequence *regions)
       if (window_of (run, written->from) == window_of (run, other->area.base))
         decline_if (run, spans_meet (*written, span_of_extent (other)));
   EACH (condition, run->overlaps)
-    PUSH (*regions, new_exit (EXIT_OVERLAP, *condition, current_location));
+    PUSH (*regions, overlap_exit (*condition));
 }

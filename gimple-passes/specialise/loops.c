@@ -170,6 +170,18 @@ count_turns (struct value *goes_on)
                  constant (0));
 }
 
+/* A small start keeps a counter from wrapping.  For one that is a field, see assume_no_restart.  */
+static void
+limit_start (struct state *entry, struct variable *counter)
+{
+  struct value *source = unwrapped (counter->start);
+
+  if (source->op == OP_OBSERVED && source->subject->op == OP_LOAD && !entry->run->has_kept_loops)
+    narrow_observed (entry, source, constant (0));
+  else if (is_early (counter->start) && !is_constant (counter->start))
+    counter->start = small_number (entry, counter->start);
+}
+
 /* NULL if the loop cannot be kept, or ENTRY goes no further.  */
 static struct value *
 find_turns (const struct source_loop *loop, struct state *entry)
@@ -180,12 +192,8 @@ find_turns (const struct source_loop *loop, struct state *entry)
     return NULL;
   observed_with_arguments (entry, goes_on);
   for (unsigned n = 0; n < loop->header->phi_results.count && entry->paths != no_path; n++)
-    {
-      /* A small start keeps a counter from wrapping.  */
-      struct variable *counter = &loop->variables[n];
-      if (counter->is_counter && is_early (goes_on) && is_early (counter->start) && !is_constant (counter->start))
-        counter->start = small_number (entry, counter->start);
-    }
+    if (loop->variables[n].is_counter && is_early (goes_on))
+      limit_start (entry, &loop->variables[n]);
 
   struct state trial = *entry;
   struct value *any_turn = new_effect ((struct value){ .op = OP_INDEX, .in = { constant (1) } });
@@ -238,6 +246,9 @@ keep_loop (struct frame *frame, const struct block *header)
 {
   struct source_loop loop = { frame, header, .variables = NEW_ARRAY (struct variable, header->phi_results.count) };
 
+  EACH (unrolled, frame->run->effort->unrolled_loops)
+    if (*unrolled == header)
+      return false;
   if (frame->run->loop || !find_edges (&loop) || !has_no_effects (header))
     return false;
 
@@ -255,7 +266,9 @@ keep_loop (struct frame *frame, const struct block *header)
   if (!turns || !open_loop (entry, turns, body))
     return true;
   turns = frame->run->loop->turn->in[INDEX_BOUND];
+  frame->run->unrollable_loop = is_constant (turns) || is_size_in_bytes (find_subject (turns)) ? header : NULL;
   run_one_turn (&loop, entry, body);
+  frame->run->unrollable_loop = NULL;
   if (entry->paths != no_path && run_header (&loop, entry, turns))
     follow (frame, entry, loop.out, NULL);
   return true;

@@ -10,6 +10,7 @@
 
 enum
 {
+  MAX_INDEX_DEPTH = 16,
   FEWEST_STEADY_OPS = 7 /* on whole words, so that flags and their tests do not count */
 };
 
@@ -112,6 +113,62 @@ observe_everywhere (struct state *state, struct value *v, bool takes_arguments)
     (*source)->assumed = (*source)->assumed ? (*source)->assumed : as_observed (*source);
   ask_for_rerun (state);
   return v;
+}
+
+/* The pointer argument that LOADED goes through, or NULL.  */
+static const struct value *
+operand_of (const struct run *run, const struct value *loaded)
+{
+  struct address address;
+
+  if (loaded->op != OP_LOAD || loaded->in[ACCESS_INDEX] || !split_address (loaded->in[ACCESS_BASE], &address))
+    return NULL;
+
+  const struct value *pointer = NULL;
+  for (const struct term *term = address.terms; term < address.terms + address.term_count; term++)
+    if (term->value->op == OP_PARAMETER && (term->value->needs & run->pointer_parameters) && term->scale == 1 && !pointer)
+      pointer = term->value;
+    else if (!term->value->index)
+      return NULL;
+  return pointer;
+}
+
+void
+observe_operand (struct state *state, struct value *index)
+{
+  struct run *run = state->run;
+  const struct value *pointer = NULL;
+
+  if (index->depth > MAX_INDEX_DEPTH + (index->index ? index->index->depth : 0) || run->effort->observed_operand || (run->helper->is_indexed_by_operand && !run->tactics.keeps_loops))
+    return;
+
+  const value_list all = collect ((value_list){ &index, 1 });
+  EACH (part, all)
+    if (has ((*part)->op, OP_READS) && !is_early (*part))
+      {
+        if (!operand_of (run, *part) || (pointer && pointer != operand_of (run, *part)))
+          return;
+        pointer = operand_of (run, *part);
+      }
+  run->helper->is_indexed_by_operand |= pointer != NULL;
+  if (pointer && run->tactics.keeps_loops)
+    {
+      run->effort->observed_operand = pointer;
+      ask_for_rerun (state);
+    }
+}
+
+struct value *
+peeked (const struct state *state, struct value *loaded)
+{
+  const struct value *pointer = state->run->effort->observed_operand;
+  struct address address;
+
+  if (!pointer || operand_of (state->run, loaded) != pointer)
+    return loaded;
+  split_address (binary (OP_SUB, loaded->in[ACCESS_BASE], value_with_id (pointer->id)), &address);
+  address.offset += loaded->access.offset;
+  return intern (&(struct value){ .op = OP_PEEKED, .subject = pointer, .len = loaded->len, .in = { offset_from_root (&address) } });
 }
 
 void

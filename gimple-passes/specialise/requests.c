@@ -12,6 +12,7 @@ enum
   MAX_STORED_COUNT = 16,
   MAX_SUBJECT_SPAN = 4096,
   MAX_SUBJECT_DEPTH = 16,
+  LARGEST_LOOKUP = 64,
   MANY_TESTS = 8
 };
 
@@ -71,7 +72,7 @@ is_upper_field (const struct value *v)
 
 /* What V is computed from, as far back as few values remain, so that one assumption settles the
    most.  */
-static struct value *
+struct value *
 find_subject (struct value *v)
 {
   if (has (v->op, OP_COMPARISON))
@@ -136,7 +137,7 @@ usual_numbers (const struct value *v)
 {
   /* The usual size comes first: if it is refused, so is the helper.  */
   static const int64_t sizes[] = { 16, 64, 8, 32 },
-                       counts[] = { 2, 0, 1, 3, 4, 5, 6, 7, 8, 16, 32 };
+                       counts[] = { 2, 0, 1, 4, 8, 16, 32, 3, 5, 6, 7 };
   const struct range range = v->op == OP_STORED ? range_between (0, MAX_STORED_COUNT) : v->range;
   const bool is_few = range_span (range) <= FEW_NUMBERS, is_size = is_size_in_bytes (v);
   const size_t count = is_few    ? range_span (range) + 1
@@ -158,7 +159,7 @@ usual_numbers (const struct value *v)
 static void
 ask_beside_kept_loops (struct state *state, struct value *v, const struct refusal *refusal)
 {
-  static const int64_t sizes[] = { 16, 64, 32, 128, 256 };
+  static const int64_t sizes[] = { 16, 64, 32, 8, 128, 256 };
   number_list numbers = { 0 };
 
   v = observed_with_arguments (state, v);
@@ -169,7 +170,9 @@ ask_beside_kept_loops (struct state *state, struct value *v, const struct refusa
 
   struct value *subject = find_subject (v);
   for (size_t i = 0; i < ARRAY_SIZE (sizes) && is_size_in_bytes (subject); i++)
-    PUSH (numbers, sizes[i]);
+    /* Guest memory is not probed for so little, and a table is not looked up for so much.  */
+    if (state->run->effort->observed_operand ? sizes[i] <= LARGEST_LOOKUP : sizes[i] > SMALLEST_VECTOR)
+      PUSH (numbers, sizes[i]);
   if (!numbers.count && subject->range.low <= 1 && subject->range.high > 1
       && range_span (subject->range) <= FEW_NUMBERS && !(subject->range.zeros & 1))
     PUSH (numbers, 1);

@@ -122,6 +122,8 @@ struct effort
   /* For an emitter that keeps loops.  */
   value_list ruled_out; /* conditions on what is observed, which the emitter declines */
   LIST (const struct block *) cold_loops; /* that an earlier run could not keep */
+  LIST (const struct block *) unrolled_loops; /* or that it should unroll instead */
+  const struct value *observed_operand;        /* the pointer to it */
   bool takes_masks_as_full;
   int64_t vector_bytes; /* that the version being made is for, or 0 */
 };
@@ -160,6 +162,7 @@ struct run
   struct value *read_condition; /* what translation time knows of whether C makes the current read */
 
   struct kept_loop *loop;
+  const struct block *unrollable_loop; /* the one being kept, if a size bounds it */
   const struct block *avoidable_loop; /* the one in progress, if the emitter has a use without it */
   bool has_kept_loops;
   LIST (struct span) loop_writes;
@@ -308,6 +311,10 @@ enum
 struct value *observed (struct state *state, struct value *v);
 /* The same, but in an emitter that keeps loops the arguments may be observed too.  */
 struct value *observed_with_arguments (struct state *state, struct value *v);
+/* If INDEX comes from one operand, that is worth observing, and an emitter that keeps loops does. */
+void observe_operand (struct state *state, struct value *index);
+/* LOADED as it was observed, if it is part of that operand.  */
+struct value *peeked (const struct state *state, struct value *loaded);
 /* Stops the run, to have it repeated with NARROW for what WHOLE observes.  The emitter declines if
    the two differ.  */
 void narrow_observed (struct state *state, struct value *whole, struct value *narrow);
@@ -326,6 +333,7 @@ void ask_for_one_of (struct state *state, struct value *v, number_list numbers);
 void ask_for_constant (struct state *state, struct value *v, enum reason otherwise);
 /* An argument that many branches of a vector helper test should be a constant.  */
 void note_argument_test (struct state *state, struct value *condition);
+struct value *find_subject (struct value *v);
 bool is_size_in_bytes (const struct value *v);
 
 static inline bool

@@ -49,7 +49,7 @@ run_once (void *data)
   const bool returns = state.paths != no_path;
   if (!returns && (run->policy->can_fall_back || run->effects.count == 0))
     refuse_again (&run->cold.items[run->cold.count - 1].cause);
-  if (run->tactics.keeps_loops && !run->effects.count && !run->windows.count)
+  if (run->tactics.keeps_loops && !run->effects.count && !run->windows.count && !run->effort->observed_operand)
     refuse (REASON_UNBOUNDED_LOOP, NULL);
   if (returns)
     add_stores (&run->effects, &run->committed, &state.memory);
@@ -59,6 +59,7 @@ run_once (void *data)
   add_overlap_exits (run, &body->regions);
   add_device_exit (run, &body->regions);
   add_cold_exits (run, &body->regions);
+  add_loop_overlap_exits (run, &body->regions);
   add_probes (run, &body->regions);
   append_regions (&body->regions, run->effects);
   if (run->open_clear)
@@ -91,6 +92,13 @@ overshoots (const struct version *choice)
         bytes_beyond += store->len / 8;
     }
   return bytes_beyond == SMALLEST_VECTOR;
+}
+
+/* An offset that is no multiple of the lanes' size is not one that a front end passes.  */
+static bool
+is_misaligned (const struct version *choice)
+{
+  return choice->body && choice->body->has_unaligned_access;
 }
 
 /* Whether the helper was never meant to get the value for which it was refused.  */
@@ -151,7 +159,7 @@ specialise_choices (struct search *search, struct version *version, unsigned nes
       subject->assumed = NULL;
       if (search->tactics.observes)
         search->effort.ruled_out.items[place] = search->effort.ruled_out.items[--search->effort.ruled_out.count];
-      if (succeeded && !(is_size && overshoots (choice)))
+      if (succeeded && !(is_size ? overshoots (choice) : request->kind == WANTS_COUNT && is_misaligned (choice)))
         PUSH (version->choices, choice);
       if (succeeded)
         continue;
@@ -196,7 +204,12 @@ specialise_version (struct search *search, struct version *version, unsigned nes
       search->effort.foreign_blocks = 0;
       return specialise_version (search, version, nesting, refusal);
     }
-  if (!finished && run->avoidable_loop && search->effort.cold_loops.count < MAX_COLD_LOOPS)
+  if (!finished && run->unrollable_loop)
+    {
+      PUSH (search->effort.unrolled_loops, run->unrollable_loop);
+      run->request.kind = WANTS_RERUN;
+    }
+  else if (!finished && run->avoidable_loop && search->effort.cold_loops.count < MAX_COLD_LOOPS)
     {
       PUSH (search->effort.cold_loops, run->avoidable_loop);
       run->request.kind = WANTS_RERUN;
@@ -236,7 +249,8 @@ specialise (struct helper *helper, struct tactics tactics)
   current_location = helper->function->location;
   check_signature (helper);
   helper->root = NEW (struct version);
-  helper->dropped.count = helper->observations.count = 0;
+  helper->dropped.count = 0;
+  helper->observations = (struct observations){ 0 };
   if (!specialise_version (&search, helper->root, 0, &refusal))
     refuse_again (&refusal);
 }

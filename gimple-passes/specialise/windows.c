@@ -118,6 +118,15 @@ guest_pointer (struct state *state, struct value *address, struct value *mmu_ind
                struct value *size, bool is_write, bool is_ordered)
 {
   struct run *run = state->run;
+  struct address sum;
+
+  /* A stride.  */
+  for (unsigned i = 0; address->index && split_address (without_wrapping (address), &sum) && i < sum.term_count; i++)
+    if (sum.terms[i].value->index)
+      observed_with_arguments (state, sum.terms[i].value);
+  if (is_stopped (run))
+    return address;
+
   struct window *window = find_window (run, address, mmu_index);
   struct value *distance = distance_from (window->address, address);
 

@@ -147,6 +147,10 @@ store_lanes (const struct plan *plan, struct value effect, struct value *index)
       effect.in[STORE_VALUE] = vectorise_condition (parts[0], bits);
       return on_vectors (effect, bits);
     }
+
+  int64_t step;
+  if (!is_linear (effect.in[ACCESS_BASE], &step) || step != plan->bytes)
+    refuse (REASON_UNSUPPORTED, "stores that are apart");
   effect.in[ACCESS_BASE] = binary (OP_ADD, in_first_turn (effect.in[ACCESS_BASE]), index);
   effect.in[STORE_VALUE]
       = plan->narrows ? vectorise_narrowing (parts[0], parts[1], bits) : vectorise (parts[0], bits);
@@ -208,7 +212,7 @@ void
 vectorise_kept_loops (struct body *body)
 {
   EACH (region, body->regions)
-    if ((*region)->kind == REGION_LOOP)
+    if ((*region)->kind == REGION_LOOP && (*region)->loop.body.items[0]->kind != REGION_EXIT)
       {
         const sequence steps = (*region)->loop.body;
         struct region *made = best_plan (*region);

@@ -19,7 +19,7 @@ H2T_SHARED const TCGOp *h2t_definition(const TCGTemp *temp)
     return NULL;
 }
 
-static bool h2t_find_env_offset(const TCGTemp *pointer, int64_t *offset)
+H2T_SHARED bool h2t_find_env_offset(const TCGTemp *pointer, int64_t *offset)
 {
     const TCGTemp *env = tcgv_ptr_temp(tcg_env);
     const TCGOp *op = h2t_definition(pointer);

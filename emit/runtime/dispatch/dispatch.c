@@ -76,6 +76,7 @@ static void h2t_run_emitter(void *data)
     site->emitter->emit(site->args);
     h2t_gen_deferred_stores(site);
     h2t_finish_probes(site);
+    h2t_finish_guard(site);
 }
 
 static void h2t_try_site(H2TSite *site, bool is_wanted)
@@ -116,16 +117,22 @@ static void h2t_try_emitter(H2TSite *site, const H2TEmitter *emitter, int count)
 }
 
 /* With no call to look at, this goes by the state at the start of the block. */
-static bool h2t_observe_now(H2TSite *site)
+static bool h2t_observe_now(H2TSite *site, int count)
 {
     CPUState *cpu = tcg_ctx->cpu ?: current_cpu;
+    uint64_t arguments[H2T_MAX_ARGS] = {0};
 
-    if (cpu) {
-        h2t_take_snapshot(site->entry->observing, cpu_env(cpu), (const uint64_t[H2T_MAX_ARGS]){0},
-                          site->snapshot);
-        h2t_guess_snapshot(site, cpu_env(cpu));
+    if (!cpu) {
+        return false;
     }
-    return cpu;
+    for (int i = 0; i < count; i++) {
+        int64_t offset;
+
+        arguments[i] = h2t_find_env_offset(site->temps[1 + i], &offset) ? (uintptr_t)cpu_env(cpu) + offset : 0;
+    }
+    h2t_take_snapshot(site->entry->observing, cpu_env(cpu), arguments, site->snapshot);
+    h2t_guess_snapshot(site, cpu_env(cpu));
+    return true;
 }
 
 static void h2t_try_observing(H2TSite *site, int count)
@@ -137,7 +144,7 @@ static void h2t_try_observing(H2TSite *site, int count)
     site->is_steady = is_watched ? snapshots <= H2T_FIRST_SNAPSHOT : h2t_settings.assumes_steady;
     if (snapshots == H2T_TOO_MANY_SNAPSHOTS) {
         site->outcome = H2T_UNSTEADY;
-    } else if (snapshots == H2T_NO_SNAPSHOT && !h2t_observe_now(site)) {
+    } else if (snapshots == H2T_NO_SNAPSHOT && !h2t_observe_now(site, count)) {
         site->outcome = H2T_WAITING;
     } else {
         h2t_try_emitter(site, site->entry->observing, count);

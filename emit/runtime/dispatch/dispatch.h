@@ -86,6 +86,7 @@ bool h2t_is_selected(const char *name);
 
 /* arguments.c */
 H2TOutcome h2t_bind_arguments(H2TSite *site, int count);
+bool h2t_find_env_offset(const TCGTemp *pointer, int64_t *offset);
 const TCGOp *h2t_definition(const TCGTemp *temp);
 
 /* cost.c */

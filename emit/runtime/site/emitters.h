@@ -24,19 +24,29 @@ typedef struct H2TArg {
     int64_t number;
 } H2TArg;
 
+enum { H2T_OPERAND_BYTES = 64 };
+
 /* Some bits that steer a helper.  An emitter that observes takes them from a snapshot. */
 typedef struct H2TObservation {
-    enum { H2T_STATE, H2T_VARIABLE, H2T_ARGUMENT } place;
-    int offset; /* from env or the variable; or the argument's number */
+    enum { H2T_STATE, H2T_VARIABLE, H2T_ARGUMENT, H2T_OPERAND } place;
+    int offset; /* from env or the variable; or the argument's number; or in an operand */
     int bytes;
     uint64_t mask;
-    const uint8_t *variable;
+    union {
+        const uint8_t *variable;
+        intptr_t pointer; /* the number of the argument that points to the operand */
+    };
 } H2TObservation;
 
 /* clang-format off */
 #define H2T_IN_STATE(OFFSET, BYTES, MASK) {H2T_STATE, OFFSET, BYTES, MASK}
-#define H2T_IN_VARIABLE(VARIABLE, OFFSET, BYTES, MASK) {H2T_VARIABLE, OFFSET, BYTES, MASK, VARIABLE}
+#define H2T_IN_VARIABLE(VARIABLE, OFFSET, BYTES, MASK) {H2T_VARIABLE, OFFSET, BYTES, MASK, {VARIABLE}}
 #define H2T_IN_ARGUMENT(NUMBER, MASK) {H2T_ARGUMENT, NUMBER, 8, MASK}
+/* The last rows, one for each word of the first H2T_OPERAND_BYTES. */
+#define H2T_IN_WORD(POINTER, WORD) {H2T_OPERAND, 8 * (WORD), 8, UINT64_MAX, {.pointer = (POINTER)}}
+#define H2T_IN_WORDS(POINTER, N) \
+    H2T_IN_WORD(POINTER, N), H2T_IN_WORD(POINTER, (N) + 1), H2T_IN_WORD(POINTER, (N) + 2), H2T_IN_WORD(POINTER, (N) + 3)
+#define H2T_IN_OPERAND(POINTER) H2T_IN_WORDS(POINTER, 0), H2T_IN_WORDS(POINTER, 4)
 /* clang-format on */
 
 /*
@@ -170,6 +180,8 @@ TCGLabel *h2t_cold_label(int percent);
 
 /* The value of an observation's field in the site's snapshot. */
 int64_t h2t_observed(int number);
+/* The same for some bytes of its operand, which the guard will then compare. */
+int64_t h2t_peeked(int64_t offset, int bytes);
 /* Whether fields that are only data are worth observing too. */
 bool h2t_is_steady(void);
 /* Leaves for the call if an observation in this set of their numbers no longer holds. */

@@ -68,6 +68,7 @@ typedef struct H2TSite {
 
     H2TStored stored_constant;
     uint64_t needed[H2T_MAX_OBSERVATIONS / 64]; /* the observations that its guard checks */
+    TCGOp *guard_place; /* the guard takes the place of this op, once those are known */
 
     bool reads_globals, writes_globals, has_effects, has_written_state, accesses_guest;
     H2TWindow windows[H2T_MAX_WINDOWS];

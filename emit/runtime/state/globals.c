@@ -87,6 +87,11 @@ H2T_SHARED bool h2t_touches_global(intptr_t offset, intptr_t size)
     return h2t_find_global(offset, size, &is_split);
 }
 
+H2T_SHARED bool h2t_is_in_cpu(intptr_t offset, intptr_t size)
+{
+    return offset >= h2t_state_shape()->cpu_from && offset <= h2t_state_shape()->cpu_to - size;
+}
+
 static void h2t_check_access(intptr_t offset, intptr_t size, const TCGTemp *global, intptr_t lowest)
 {
     const H2TStateShape *shape = h2t_state_shape();

@@ -30,9 +30,15 @@ H2T_SHARED void h2t_take_snapshot(const H2TEmitter *emitter, const void *env,
         const H2TObservation *row = &emitter->observations[n];
         const bool is_missing = row->place == H2T_VARIABLE && !row->variable;
 
-        snapshot[n] = row->place == H2T_ARGUMENT ? (int64_t)arguments[row->offset]
-                      : is_missing               ? 0
-                                                 : h2t_peek(h2t_address_of(row, env), row->bytes);
+        if (row->place == H2T_OPERAND) {
+            const intptr_t offset = (intptr_t)(arguments[row->pointer] - (uintptr_t)env) + row->offset;
+
+            snapshot[n] = h2t_is_in_cpu(offset, row->bytes) ? h2t_peek((const uint8_t *)env + offset, row->bytes) : 0;
+        } else {
+            snapshot[n] = row->place == H2T_ARGUMENT ? (int64_t)arguments[row->offset]
+                          : is_missing               ? 0
+                                                     : h2t_peek(h2t_address_of(row, env), row->bytes);
+        }
     }
 }
 
@@ -80,6 +86,19 @@ H2T_SHARED void h2t_guess_snapshot(H2TSite *site, const void *env)
 H2T_SHARED int64_t h2t_observed(int number)
 {
     return h2t_site.snapshot[number];
+}
+
+H2T_SHARED int64_t h2t_peeked(int64_t offset, int bytes)
+{
+    H2TSite *site = &h2t_site;
+    const int64_t number = site->emitter->observation_count - (H2T_OPERAND_BYTES - offset + 7) / 8;
+
+    if (offset < 0 || offset >= H2T_OPERAND_BYTES || offset % bytes) {
+        h2t_decline(H2T_NO_VERSION);
+        return 0;
+    }
+    site->needed[number / 64] |= 1ULL << number % 64;
+    return (int64_t)extract64(site->snapshot[number], offset % 8 * 8, 8 * bytes);
 }
 
 H2T_SHARED bool h2t_is_steady(void)
@@ -181,22 +200,27 @@ static bool h2t_always_holds(const H2TObservation *row, int64_t observed)
     return argument && argument->kind == TEMP_CONST && !((argument->val ^ observed) & row->mask);
 }
 
-H2T_SHARED void h2t_gen_guard(uint64_t first_needed, uint64_t more_needed)
+H2T_SHARED H2TObservation h2t_row_at_site(const H2TSite *site, const H2TObservation *row)
 {
-    H2TSite *site = &h2t_site;
+    if (row->place != H2T_OPERAND) {
+        return *row;
+    }
+    return (H2TObservation)H2T_IN_STATE((int)site->args[1 + row->pointer].number + row->offset, row->bytes, row->mask);
+}
+
+static void h2t_gen_comparisons(H2TSite *site)
+{
     H2TCheck checks[H2T_MAX_OBSERVATIONS];
     int count = 0;
 
-    site->needed[0] = first_needed;
-    site->needed[1] = more_needed;
     for (int n = 0; n < site->emitter->observation_count; n++) {
-        const H2TObservation *row = &site->emitter->observations[n];
+        const H2TObservation row = h2t_row_at_site(site, &site->emitter->observations[n]);
 
-        if ((site->needed[n / 64] >> n % 64 & 1) && !h2t_always_holds(row, site->snapshot[n])) {
-            const uint64_t allowed = h2t_guarded_bits(row, site->is_steady);
+        if ((site->needed[n / 64] >> n % 64 & 1) && !h2t_always_holds(&row, site->snapshot[n])) {
+            const uint64_t allowed = h2t_guarded_bits(&row, site->is_steady);
 
             count = h2t_add_check(
-                checks, count, h2t_widened((H2TCheck){*row, allowed, site->snapshot[n] & allowed}));
+                checks, count, h2t_widened((H2TCheck){row, allowed, site->snapshot[n] & allowed}));
         }
     }
     if (count == 0) {
@@ -216,4 +240,34 @@ H2T_SHARED void h2t_gen_guard(uint64_t first_needed, uint64_t more_needed)
     for (int n = 0; n < count; n++) {
         site->has_synced_globals |= checks[n].what.place == H2T_VARIABLE;
     }
+}
+
+H2T_SHARED void h2t_gen_guard(uint64_t first_needed, uint64_t more_needed)
+{
+    H2TSite *site = &h2t_site;
+    const H2TEmitter *emitter = site->emitter;
+
+    site->needed[0] |= first_needed;
+    site->needed[1] |= more_needed;
+    if (emitter->observations[emitter->observation_count - 1].place == H2T_OPERAND) {
+        site->guard_place = tcg_emit_op(INDEX_op_discard, 1);
+    } else {
+        h2t_gen_comparisons(site);
+    }
+}
+
+H2T_SHARED void h2t_finish_guard(H2TSite *site)
+{
+    const int stored_count = site->stored_count;
+
+    if (!site->guard_place) {
+        return;
+    }
+    /* It comes before the stores. */
+    site->stored_count = 0;
+    tcg_ctx->emit_before_op = site->guard_place;
+    h2t_gen_comparisons(site);
+    tcg_ctx->emit_before_op = NULL;
+    site->stored_count = stored_count;
+    tcg_op_remove(tcg_ctx, site->guard_place);
 }

@@ -15,6 +15,7 @@ void h2t_note_write(intptr_t offset, intptr_t size, const TCGTemp *global);
 /* These say whether an op may access the bytes directly, and decline the site if not. */
 bool h2t_may_read_memory(intptr_t offset, intptr_t size);
 bool h2t_may_write_memory(intptr_t offset, intptr_t size);
+bool h2t_is_in_cpu(intptr_t offset, intptr_t size);
 bool h2t_touches_global(intptr_t offset, intptr_t size);
 void h2t_note_named_globals(H2TSite *site);
 /* Before an access that may lead anywhere in the state. */
@@ -27,6 +28,10 @@ void h2t_note_first_write(intptr_t offset, intptr_t size);
 uint64_t h2t_guarded_bits(const H2TObservation *row, bool is_steady);
 void h2t_take_snapshot(const H2TEmitter *emitter, const void *env, const uint64_t *arguments,
                        int64_t *snapshot);
+/* @row, with an operand as the part of the state that it is at @site. */
+H2TObservation h2t_row_at_site(const H2TSite *site, const H2TObservation *row);
+/* After the emitter has run. */
+void h2t_finish_guard(H2TSite *site);
 /* Improves a snapshot from the start of the block by what its ops will have done at the site. */
 void h2t_guess_snapshot(H2TSite *site, const void *env);
 /* guest.c */

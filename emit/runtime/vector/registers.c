@@ -234,6 +234,13 @@ H2T_SHARED void h2t_gen_st_lanes(TCGv_vec from, intptr_t offset, int64_t bytes_l
     }
 
     TCGv_ptr base = h2t_base_for(&offset, bytes, H2T_WRITES);
+    /* TCG gives a later load the stored temporary itself, for as long as that keeps its value. */
+    if (done == h2t_site.vector_bytes && base == tcg_env && tcgv_vec_temp(from)->kind != TEMP_CONST) {
+        TCGv_vec kept = tcg_temp_new_vec(type);
+
+        tcg_gen_mov_vec(kept, from);
+        from = kept;
+    }
     if (done) {
         tcg_gen_stl_vec(from, base, offset, type);
     }
