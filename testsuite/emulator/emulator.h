@@ -64,6 +64,8 @@ void seed_random(const char *name);
 uint64_t random_bits(void);
 unsigned random_below(unsigned limit);
 uint64_t random_number(void);
+/* In the guest's data, and often near its end. */
+uint64_t random_address(void);
 void random_bytes(void *to, size_t size);
 
 #endif

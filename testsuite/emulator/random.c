@@ -10,6 +10,7 @@ typedef enum Flavour {
     EDGE_WORDS,
     EDGE_DOUBLES,
     SPARSE,
+    ADDRESSES_AND_MASKS,
     FLAVOURS
 } Flavour;
 
@@ -28,6 +29,13 @@ unsigned random_below(unsigned limit)
     return g_rand_int(generator) % limit;
 }
 
+uint64_t random_address(void)
+{
+    const unsigned before_end = random_below(random_below(2) ? 16 : 256);
+
+    return GUEST_DATA_START + (random_below(4) ? random_below(GUEST_DATA_BYTES) : GUEST_DATA_BYTES - before_end);
+}
+
 static uint64_t random_edge(unsigned bits)
 {
     switch (random_below(8)) {
@@ -44,10 +52,7 @@ static uint64_t random_edge(unsigned bits)
     case 5:
         return (int64_t)random_bits() >> (64 - bits + random_below(bits));
     case 6:
-        return bits >= 32
-                   ? GUEST_DATA_START + (random_below(4) ? random_below(GUEST_DATA_BYTES)
-                                                         : GUEST_DATA_BYTES - random_below(16))
-                   : 0;
+        return bits >= 32 ? random_address() : 0;
     default:
         return random_bits();
     }
@@ -55,7 +60,12 @@ static uint64_t random_edge(unsigned bits)
 
 static void fill_pools(void)
 {
-    for (Flavour flavour = 0; flavour < FLAVOURS; flavour++) {
+    for (int at = 0; at < POOL_BYTES; at += 8) {
+        const uint64_t other = random_below(4) ? 0 : random_address();
+
+        stq_he_p(&pools[ADDRESSES_AND_MASKS][at], random_below(2) ? UINT64_MAX : other << 32 | random_address());
+    }
+    for (Flavour flavour = 0; flavour < ADDRESSES_AND_MASKS; flavour++) {
         const int size = flavour == UNIFORM  ? 8
                          : flavour == SPARSE ? 4
                                              : 1 << (flavour - EDGE_BYTES);

@@ -95,6 +95,16 @@ void note_guard(void);
 /* Makes a random state pass that guard, or just fail it. */
 void repeat_observed_state(const Helper *helper);
 
+/* vector-paths.c */
+bool is_vector_path(const Helper *helper);
+uint64_t random_count(void);
+void choose_observed_arguments(Helper *helper, Call *call);
+void choose_observed_operand(const Helper *helper, const Call *call);
+/* Notes what the block that has just been built tests before it leaves for the call. */
+void note_tested_state(void);
+/* Mostly makes its masks full, and its addresses valid. */
+void choose_usual_inputs(const GArray *globals, uint64_t slots[][2]);
+
 /* front-end.c */
 void explore_front_end(void);
 int count_ops(void);

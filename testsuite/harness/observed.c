@@ -8,6 +8,7 @@
 static struct {
     int64_t snapshot[H2T_MAX_OBSERVATIONS];
     uint64_t needed[H2T_MAX_OBSERVATIONS / 64];
+    H2TObservation rows[H2T_MAX_OBSERVATIONS];
 } guard;
 
 static void set_bits(const H2TObservation *row, uint64_t mask, uint64_t bits)
@@ -38,7 +39,9 @@ void choose_observed_state(const Helper *helper, unsigned attempt)
     }
     *cpu_env(the_cpu) = reset;
     for (int n = 0; n < emitter->observation_count; n++) {
-        if (random_below(odds) == 0) {
+        if (is_vector_path(helper)) {
+            set_bits(&emitter->observations[n], UINT64_MAX, random_below(3) ? random_count() : 0);
+        } else if (random_below(odds) == 0) {
             set_bits(&emitter->observations[n], emitter->observations[n].mask, random_number());
         }
     }
@@ -49,6 +52,9 @@ void note_guard(void)
 {
     memcpy(guard.snapshot, h2t_site.snapshot, sizeof(guard.snapshot));
     memcpy(guard.needed, h2t_site.needed, sizeof(guard.needed));
+    for (int n = 0; n < h2t_site.emitter->observation_count; n++) {
+        guard.rows[n] = h2t_row_at_site(&h2t_site, &h2t_site.emitter->observations[n]);
+    }
 }
 
 void repeat_observed_state(const Helper *helper)
@@ -58,7 +64,7 @@ void repeat_observed_state(const Helper *helper)
 
     for (int n = 0; n < emitter->observation_count; n++) {
         if (guard.needed[n / 64] >> n % 64 & 1) {
-            const H2TObservation *row = &emitter->observations[n];
+            const H2TObservation *row = &guard.rows[n];
 
             set_bits(row, h2t_guarded_bits(row, h2t_settings.assumes_steady), guard.snapshot[n]);
         }
@@ -66,6 +72,7 @@ void repeat_observed_state(const Helper *helper)
     if (emitter->observation_count && random_below(FAILING_ODDS) == 0) {
         const int n = (int)random_below(emitter->observation_count);
 
-        set_bits(&emitter->observations[n], emitter->observations[n].mask, random_bits());
+        /* A long loop would run far beyond the state. */
+        set_bits(&guard.rows[n], guard.rows[n].mask, is_vector_path(helper) ? random_below(16) : random_bits());
     }
 }

@@ -56,6 +56,7 @@ static const void *build_block(const Helper *helper, const Call *call, bool may_
     }
     gen_arguments(helper, call, temps, before.slots);
     gen_call(helper, temps, may_inline);
+    note_tested_state();
     *has_call = may_inline && mark_call(helper);
 
     for (int i = 0; i < helper->slot_count; i++) {
@@ -109,12 +110,9 @@ static bool is_repeatable(const Helper *helper, const void *called, const void *
     return are_equal(&expected, &repeated);
 }
 
-static void choose_inputs(const Helper *helper)
+static void choose_inputs(const Helper *helper, const GArray *globals)
 {
     random_bytes(cpu_env(the_cpu), sizeof(CPUArchState));
-    repeat_observed_state(helper);
-    keep_booleans_valid(helper);
-    memcpy(before.cpu, the_cpu, sizeof(before.cpu));
     random_bytes(before.memory, memory_bytes);
     before.bystander = random_bits();
     for (int i = 0; i < MAX_SLOTS; i++) {
@@ -122,6 +120,12 @@ static void choose_inputs(const Helper *helper)
         before.slots[i][1] = random_number();
         before.dirty[i % MAX_DIRTY] = random_number();
     }
+    if (is_vector_path(helper)) {
+        choose_usual_inputs(globals, before.slots);
+    }
+    repeat_observed_state(helper);
+    keep_booleans_valid(helper);
+    memcpy(before.cpu, the_cpu, sizeof(before.cpu));
 }
 
 static void report_difference(const Helper *helper, const Call *call)
@@ -162,7 +166,6 @@ static void report_difference(const Helper *helper, const Call *call)
 static bool run_trial(const Helper *helper, const void *called, const void *inlined,
                       unsigned *exercised)
 {
-    choose_inputs(helper);
     observe(helper, inlined, &actual);
     if (actual.went_cold && helper->avoids_cold_path) {
         return true;
@@ -188,7 +191,8 @@ static bool run_trial(const Helper *helper, const void *called, const void *inli
 
 static int verify_helper(Helper *helper)
 {
-    enum { ATTEMPTS_PER_SHAPE = 16, MAX_SECONDS = 60 };
+    enum { ATTEMPTS_PER_SHAPE = 16, ATTEMPTS_PER_VECTOR_PATH = 1000, MAX_SECONDS = 60 };
+    const int attempts = is_vector_path(helper) ? ATTEMPTS_PER_VECTOR_PATH : ATTEMPTS_PER_SHAPE;
     unsigned exercised = 0;
     bool needs_no_call = false, has_call;
     H2TOutcome decline = H2T_INLINED;
@@ -197,14 +201,22 @@ static int verify_helper(Helper *helper)
     seed_random(helper->emitter->name);
     h2t_settings.prefers_observing = helper->emitter->observations != NULL;
     for (int attempt = 0, shapes = 0;
-         shapes < options.shapes && attempt < ATTEMPTS_PER_SHAPE * options.shapes; attempt++) {
+         shapes < options.shapes && attempt < attempts * options.shapes; attempt++) {
         g_autoptr(GArray) globals = g_array_new(false, false, sizeof(int));
         Call call;
 
         choose_observed_state(helper, attempt);
         choose_call(helper, &call, attempt);
+        if (is_vector_path(helper)) {
+            choose_observed_arguments(helper, &call);
+            choose_observed_operand(helper, &call);
+        }
         if (probe_call(helper, &call, globals) != H2T_INLINED) {
             decline = attempt ? decline : h2t_site.outcome;
+            continue;
+        }
+        /* A loop of no turns would show nothing. */
+        if (is_vector_path(helper) && h2t_site.vector_work + h2t_site.other_work == 0) {
             continue;
         }
         if (shapes++) {
@@ -217,6 +229,7 @@ static int verify_helper(Helper *helper)
         memory_bytes = has_call || h2t_site.accesses_guest ? GUEST_DATA_BYTES : 0;
         needs_no_call |= shapes == 1 && !has_call;
         for (int trial = 0; trial < options.trials; trial++) {
+            choose_inputs(helper, globals);
             if (!run_trial(helper, called, inlined, &exercised)) {
                 report_difference(helper, &call);
                 return WRONG;

@@ -2,8 +2,8 @@
  * In user mode, the pages for which QEMU's probe has succeeded.  The host's own protections would
  * not do: they let a guest read QEMU's memory, and a page that it may only execute or write.
  *
- * The tables change only under QEMU's lock for mappings, and are emptied whenever one of those
- * changes.  Generated code reads them with no lock, just as a helper uses a pointer after its probe.
+ * The tables change only under QEMU's lock for mappings, and a page is forgotten when its
+ * mapping does.  Generated code reads them with no lock, just as a helper uses a pointer after its probe.
  */
 #include "qemu/osdep.h"
 #include "state/state.h"
@@ -27,13 +27,18 @@ extern H2TSetFlags __real_page_set_flags H2T_SHARED, __wrap_page_set_flags;
 static uint64_t h2t_known_pages[2][H2T_KNOWN_PAGES];
 static bool h2t_has_known_pages;
 
+/* For a 32-bit guest the upper halves of the addresses may hold anything, which only forgets more. */
 H2T_SHARED void __wrap_page_set_flags(uint64_t first, uint64_t last, uint64_t set, uint64_t clear)
 {
-    for (int n = 0; h2t_has_known_pages && n < H2T_KNOWN_PAGES; n++) {
-        qatomic_set(&h2t_known_pages[MMU_DATA_LOAD][n], 0);
-        qatomic_set(&h2t_known_pages[MMU_DATA_STORE][n], 0);
+    if (h2t_has_known_pages) {
+        const int bits = qemu_target_page_bits();
+        const uint64_t count = MIN((last >> bits) - (first >> bits), H2T_KNOWN_PAGES - 1) + 1;
+
+        for (uint64_t page = first >> bits; page < (first >> bits) + count; page++) {
+            qatomic_set(&h2t_known_pages[MMU_DATA_LOAD][page % H2T_KNOWN_PAGES], 0);
+            qatomic_set(&h2t_known_pages[MMU_DATA_STORE][page % H2T_KNOWN_PAGES], 0);
+        }
     }
-    h2t_has_known_pages = false;
     __real_page_set_flags(first, last, set, clear);
 }
 
