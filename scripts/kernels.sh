@@ -33,6 +33,26 @@ everyday_system() {
     echo "$folder"
 }
 
+# vector_system TARGET: prints a folder with Debian 13's kernel, and an initrd whose init has the vectorised loops run the kernel that
+# $loop names, $times times.  For riscv64 it has firmware too.
+vector_system() {
+    local programs folder=$cache/guests/vector-system-$1
+    programs=$("$top/scripts/build-guests")
+    if [ ! -e "$folder/kernel" ] && [ "$1" = aarch64 ]; then
+        fetch_kernel "$folder" trixie arm64 linux-image-cloud-arm64
+    elif [ ! -e "$folder/kernel" ]; then
+        fetch_kernel "$folder" trixie riscv64 linux-image-riscv64
+        (cd "$folder" && private_apt trixie-riscv64 trixie riscv64 download opensbi)
+        dpkg --fsys-tarfile "$folder"/opensbi_*.deb | tar -xO --wildcards '*/generic/fw_dynamic.bin' > "$folder/firmware"
+    fi
+    ln -sfn usr/bin "$folder/root/bin"
+    cp "$programs/loops-$1" "$folder/root/loops"
+    cp "$programs/vector-faults-$1" "$folder/root/vector-faults"
+    # shellcheck disable=SC2016 # The guest expands these.
+    pack_initrd "$folder" 'for n in $(busybox seq "${times:-0}"); do /loops "$loop"; done' '[ -n "$times" ] || /vector-faults'
+    echo "$folder"
+}
+
 # make_initrd FOLDER TARGET DEBIAN_ARCH KERNEL_PACKAGE CPUS: its init decodes a picture on each CPU.
 make_initrd() {
     local root

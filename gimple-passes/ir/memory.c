@@ -334,22 +334,29 @@ bool
 has_other_indexed_writes (const struct memory *memory, const struct value *base)
 {
   for (unsigned i = 0; i < memory->count; i++)
-    if (memory->pages[i]->area.base->index && memory->pages[i]->area.base != base)
-      return true;
+    {
+      const struct value *other = memory->pages[i]->area.base;
+      if (other->index && other != base && !((other->needs ^ base->needs) & NEEDS_WINDOW))
+        return true;
+    }
   return false;
 }
 
 static void
-note_local (struct area area, int64_t, unsigned, struct value *, struct value *, void *differs)
+add_local_change (struct area area, int64_t offset, unsigned size, struct value *before,
+                  struct value *after, void *data)
 {
-  *(bool *)differs |= area.base->op == OP_LOCAL;
+  change_list *changes = data;
+
+  if (area.base->op == OP_LOCAL)
+    PUSH (*changes, (struct change){ area.base, offset, size, before, after });
 }
 
-bool
-have_same_locals (const struct memory *a, const struct memory *b)
+change_list
+changed_locals (const struct memory *before, const struct memory *after)
 {
-  bool differs = false;
+  change_list changes = { 0 };
 
-  compare_memory (a, b, note_local, &differs);
-  return !differs;
+  compare_memory (before, after, add_local_change, &changes);
+  return changes;
 }

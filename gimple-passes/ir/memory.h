@@ -44,9 +44,18 @@ struct memory merge_memory (struct value *condition, const struct memory *if_tru
 void forget_locals (struct memory *memory, int64_t first);
 /* Drops the writes to the CPU state.  All paths then read it as it is in NEW_EPOCH.  */
 void forget_state (struct memory *memory, unsigned new_epoch);
-/* Whether anything has been written at a place that a loop's index picks, other than at BASE.  */
+/* Whether anything has been written at a place that a loop's index picks, other than at BASE.  The
+   state and guest memory count apart.  */
 bool has_other_indexed_writes (const struct memory *memory, const struct value *base);
-bool have_same_locals (const struct memory *a, const struct memory *b);
+struct change
+{
+  struct value *local;
+  int64_t offset;
+  unsigned size;
+  struct value *before, *after;
+};
+typedef LIST (struct change) change_list;
+change_list changed_locals (const struct memory *before, const struct memory *after);
 bool has_state_writes (const struct memory *memory);
 /* Appends the stores that turn the CPU state from BEFORE into AFTER.  */
 void add_stores (sequence *effects, const struct memory *before, const struct memory *after);

@@ -125,8 +125,7 @@ load_as (struct state *state, struct value *address, unsigned size, struct type 
   return convert (v, type, type);
 }
 
-/* A - B, if their terms cancel to a constant; else NULL.  */
-static struct value *
+struct value *
 difference_of (struct value *a, struct value *b)
 {
   struct address terms;

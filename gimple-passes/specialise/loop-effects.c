@@ -1,6 +1,6 @@
 /* What a kept loop does, found from one turn with a symbolic number.
 
-   A turn may store one element, or one bit, after the last turn's.  It may also combine a value into
+   A turn may store elements, or a bit, after the last turn's.  It may also combine a value into
    a total, set a flag, or store what only its number decides.  */
 
 #include "gimple-passes/ir/bits.h"
@@ -216,8 +216,9 @@ changed_bit (struct value *word, struct value *old, struct value *position)
 }
 
 static struct value *
-store_each_turn (struct value *store, struct value *offset)
+store_each_turn (struct value *store)
 {
+  struct value *offset = with_constant (OP_ADD, store->in[ACCESS_BASE], store->access.offset);
   struct bit_place place;
   int64_t step;
 
@@ -239,33 +240,28 @@ close_loop (struct state *entry, const struct state *body)
   struct run *run = entry->run;
   struct kept_loop *loop = run->loop;
   sequence stores = { 0 };
-  struct value *stored = NULL;
-  unsigned size = 0;
+  value_list each_turn = { 0 };
 
   if (is_stopped (run))
     {
       entry->paths = no_path;
       return;
     }
-  if (body->paths != no_path && !have_same_locals (&entry->memory, &body->memory))
-    cannot_keep ("changes a local array");
-  if (body->paths != no_path)
-    add_stores (&stores, &entry->memory, &body->memory);
+  if (paths_except (body->paths, run->cold_paths) == no_path)
+    cannot_keep ("may leave for the call in any turn");
+  add_stores (&stores, &entry->memory, &body->memory);
   EACH (region, stores)
     {
       struct value *store = (*region)->value;
       if (!store->in[ACCESS_BASE]->index)
         store_once (entry, store);
-      else if (stored)
-        cannot_keep ("stores several elements in a turn");
       else
         {
-          stored = with_constant (OP_ADD, store->in[ACCESS_BASE], store->access.offset);
-          size = store->len / 8;
-          PUSH (loop->effects, perform (store_each_turn (store, stored)));
+          PUSH (each_turn, store);
+          PUSH (loop->effects, perform (store_each_turn (store)));
         }
     }
-  check_loop (entry, stored, size);
+  check_loop (entry, each_turn);
 
   /* The index notes what a turn costs in C.  */
   struct value index = *loop->turn;

@@ -51,7 +51,8 @@ note_beside_loops (struct state *state, struct extent accessed, bool is_write)
   if (run->loop && !is_write)
     {
       if (has_other_indexed_writes (&state->memory, base))
-        refuse (REASON_UNSUPPORTED, "a loop that reads after it has written in the same turn");
+        go_cold (run, state->paths, NULL, false, REASON_UNSUPPORTED,
+                 "a loop that reads after it has written in the same turn");
       PUSH (run->loop->reads, (struct loop_read){ with_constant (OP_ADD, base, accessed.from),
                                                   binary (OP_AND, has_turns (run->loop), early_condition (state, run->loop->paths)),
                                                   accessed.to - accessed.from });
@@ -162,33 +163,50 @@ check_between_windows (struct state *state, const struct loop_read *read, struct
               REASON_GUEST_ACCESS, "at two places that overlap");
 }
 
-void
-check_loop (struct state *state, struct value *stored, unsigned size)
+static void
+check_store (struct state *state, const struct value *store)
 {
   struct run *run = state->run;
-  const struct kept_loop *loop = run->loop;
-  const struct span written = stored ? span_of (stored, size, has_turns (loop)) : (struct span){ 0 };
+  struct value *stored = with_constant (OP_ADD, store->in[ACCESS_BASE], store->access.offset);
+  const struct window *window = window_of (run, stored);
 
-  if (stored && !is_rising (stored))
+  if (!is_rising (stored))
     refuse (REASON_UNSUPPORTED, "a loop that does not store in order");
-  EACH (read, loop->reads)
+
+  const struct span written = span_of (stored, store->len / 8, has_turns (run->loop));
+  EACH (read, run->loop->reads)
+    if (!read->offset->index || (read->offset == stored && !window))
+      continue;
+    else if (window == window_of (run, read->offset))
+      decline_if (run, meets_earlier_turn (read, stored, store->len / 8, written));
+    else if (window && window_of (run, read->offset))
+      check_between_windows (state, read, stored, written);
+  PUSH (run->loop_writes, written);
+}
+
+void
+check_loop (struct state *state, value_list stores)
+{
+  struct run *run = state->run;
+
+  EACH (read, run->loop->reads)
+    EACH (earlier, run->written)
+      if (!window_of (run, read->offset))
+        decline_if (run, spans_meet (span_of (read->offset, read->size, read->happens),
+                                     span_of_extent (earlier)));
+  EACH (store, stores)
     {
-      const struct window *window = window_of (run, read->offset);
-      EACH (earlier, run->written)
-        if (!window)
-          decline_if (run, spans_meet (span_of (read->offset, read->size, read->happens),
-                                       span_of_extent (earlier)));
-      if (window && window->is_used_outside_loops && window->is_written)
-        refuse (REASON_GUEST_ACCESS, "both in a loop and outside of it");
-      if (!stored || (read->offset == stored && !window) || !read->offset->index)
+      check_store (state, *store);
+      if (store == stores.items)
         continue;
-      if (window == window_of (run, stored))
-        decline_if (run, meets_earlier_turn (read, stored, size, written));
-      else if (window && window_of (run, stored))
-        check_between_windows (state, read, stored, written);
+
+      /* Stores to the state may be made a vector at a time.  Those to guest memory keep their order. */
+      const struct span *last = &run->loop_writes.items[run->loop_writes.count - 1];
+      if (!((last->from->needs | last[-1].from->needs) & NEEDS_WINDOW))
+        decline_if (run, binary (OP_AND, last->happens, with_constant (OP_LT, distance (last->from, last[-1].to), 0)));
+      else if ((*store)->in[ACCESS_BASE] != store[-1]->in[ACCESS_BASE])
+        refuse (REASON_GUEST_ACCESS, "by stores that may overlap within one turn");
     }
-  if (stored)
-    PUSH (run->loop_writes, written);
 }
 
 static struct region *

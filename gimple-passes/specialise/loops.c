@@ -8,7 +8,9 @@
 
 enum
 {
-  FEWEST_CONSTANT_TURNS = 32
+  FEWEST_CONSTANT_TURNS = 32,
+  POINTER_BYTES = 8,
+  MOST_MOVING_POINTERS = 4
 };
 
 /* What one of the header's PHIs stands for: a counter, or else a total.  */
@@ -212,6 +214,44 @@ find_turns (const struct source_loop *loop, struct state *entry)
   return turns && !(is_constant (turns) && turns->number < FEWEST_CONSTANT_TURNS) ? turns : NULL;
 }
 
+/* A pointer whose address is taken is no register, so an earlier run has had to find its step.  */
+static void
+move_pointers (const struct source_loop *loop, struct state *state, struct value *turns)
+{
+  EACH (pointer, state->run->effort->moving_pointers)
+    if (pointer->header == loop->header)
+      {
+        const struct area area = { .base = pointer->local };
+        struct value *start = read_memory (&state->memory, area, pointer->offset, POINTER_BYTES);
+        write_memory (&state->memory, area, pointer->offset, POINTER_BYTES,
+                      binary (OP_ADD, start, with_constant (OP_MUL, turns, pointer->step)));
+      }
+}
+
+/* A turn that went from START to END may have changed no local but those pointers.  */
+static void
+check_locals (const struct source_loop *loop, struct state *start, const struct state *end)
+{
+  struct effort *effort = start->run->effort;
+
+  move_pointers (loop, start, constant (1));
+
+  const change_list changes = changed_locals (&start->memory, &end->memory);
+  EACH (change, changes)
+    {
+      struct value *step = change->size == POINTER_BYTES && (change->after->needs & NEEDS_ADDRESS)
+                               ? relate_addresses (OP_SUB, change->after, change->before)
+                               : NULL;
+      step = step ? difference_of (step, constant (0)) : NULL;
+      if (!step || effort->moving_pointers.count == MOST_MOVING_POINTERS)
+        refuse (REASON_UNSUPPORTED, "a loop that changes a local array");
+      if (equals (step, 0))
+        continue;
+      PUSH (effort->moving_pointers, (struct moving_pointer){ change->local, change->offset, step->number, loop->header });
+      ask_for_rerun (start);
+    }
+}
+
 /* Leaves each total's result among ENTRY's inputs.  */
 static void
 run_one_turn (const struct source_loop *loop, struct state *entry, struct state *body)
@@ -227,6 +267,10 @@ run_one_turn (const struct source_loop *loop, struct state *entry, struct state 
                                             .is_signed = loop->variables[n].type.is_signed });
   body->inputs = before;
   body->carried = arena_copy (entry->carried, frame->function->carried_count * sizeof *entry->carried);
+  move_pointers (loop, body, entry->run->loop->turn);
+
+  struct state start = *body;
+  start.memory = fork_memory (&body->memory);
   if (run_header (loop, body, entry->run->loop->turn))
     follow (frame, body, loop->into, NULL);
   run_blocks (frame, header->position + 1, header->loop_end);
@@ -234,6 +278,8 @@ run_one_turn (const struct source_loop *loop, struct state *entry, struct state 
   const struct state *end = frame->waiting[header->position].count ? merge_waiting (frame, header)
                                                                    : &(struct state){ .paths = no_path };
   frame->waiting[header->position].count = 0;
+  if (end->paths != no_path && !is_stopped (entry->run))
+    check_locals (loop, &start, end);
   for (unsigned n = 0; n < count && end->paths != no_path && !is_stopped (entry->run); n++)
     if (!loop->variables[n].is_counter)
       entry->inputs[n] = accumulate (entry, entry->inputs[n], before[n], end->inputs[n],
@@ -269,6 +315,7 @@ keep_loop (struct frame *frame, const struct block *header)
   frame->run->unrollable_loop = is_constant (turns) || is_size_in_bytes (find_subject (turns)) ? header : NULL;
   run_one_turn (&loop, entry, body);
   frame->run->unrollable_loop = NULL;
+  move_pointers (&loop, entry, turns);
   if (entry->paths != no_path && run_header (&loop, entry, turns))
     follow (frame, entry, loop.out, NULL);
   return true;

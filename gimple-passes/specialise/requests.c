@@ -136,7 +136,7 @@ static number_list
 usual_numbers (const struct value *v)
 {
   /* The usual size comes first: if it is refused, so is the helper.  */
-  static const int64_t sizes[] = { 16, 64, 8, 32 },
+  static const int64_t sizes[] = { 16, LARGEST_USUAL_SIZE, 8, 32, 128, 256 },
                        counts[] = { 2, 0, 1, 4, 8, 16, 32, 3, 5, 6, 7 };
   const struct range range = v->op == OP_STORED ? range_between (0, MAX_STORED_COUNT) : v->range;
   const bool is_few = range_span (range) <= FEW_NUMBERS, is_size = is_size_in_bytes (v);
@@ -159,7 +159,7 @@ usual_numbers (const struct value *v)
 static void
 ask_beside_kept_loops (struct state *state, struct value *v, const struct refusal *refusal)
 {
-  static const int64_t sizes[] = { 16, 64, 32, 8, 128, 256 };
+  static const int64_t sizes[] = { 16, 64, 32, 8, 128, 256 }, field_counts[] = { 1, 2, 3, 4, 8 };
   number_list numbers = { 0 };
 
   v = observed_with_arguments (state, v);
@@ -173,9 +173,9 @@ ask_beside_kept_loops (struct state *state, struct value *v, const struct refusa
     /* Guest memory is not probed for so little, and a table is not looked up for so much.  */
     if (state->run->effort->observed_operand ? sizes[i] <= LARGEST_LOOKUP : sizes[i] > SMALLEST_VECTOR)
       PUSH (numbers, sizes[i]);
-  if (!numbers.count && subject->range.low <= 1 && subject->range.high > 1
-      && range_span (subject->range) <= FEW_NUMBERS && !(subject->range.zeros & 1))
-    PUSH (numbers, 1);
+  for (size_t i = 0; i < ARRAY_SIZE (field_counts) && subject->range.low <= 1 && subject->range.high >= 8
+                     && range_span (subject->range) <= FEW_NUMBERS && !(subject->range.zeros & 1); i++)
+    PUSH (numbers, field_counts[i]);
   if (!numbers.count)
     refuse_again (refusal);
   stop (state, (struct request){ WANTS_COUNT, subject, numbers, *refusal });

@@ -66,7 +66,8 @@ struct loop_read
 
 enum
 {
-  TURN_COUNT_BITS = 11
+  TURN_COUNT_BITS = 11,
+  LARGEST_USUAL_SIZE = 64
 };
 
 /* The loop whose body is being run once, for all of its turns.  */
@@ -78,6 +79,14 @@ struct kept_loop
   sequence effects;
   struct value *total;
   unsigned ops_before;
+};
+
+/* A pointer in a local, which a kept loop moves by STEP in each turn.  */
+struct moving_pointer
+{
+  struct value *local;
+  int64_t offset, step;
+  const struct block *header;
 };
 
 /* Guest memory from ADDRESS on, which a probe has shown to be plain memory within one page.  */
@@ -123,6 +132,7 @@ struct effort
   value_list ruled_out; /* conditions on what is observed, which the emitter declines */
   LIST (const struct block *) cold_loops; /* that an earlier run could not keep */
   LIST (const struct block *) unrolled_loops; /* or that it should unroll instead */
+  LIST (struct moving_pointer) moving_pointers;
   const struct value *observed_operand;        /* the pointer to it */
   bool takes_masks_as_full;
   int64_t vector_bytes; /* that the version being made is for, or 0 */
@@ -186,6 +196,8 @@ struct value *run_function (struct function *function, struct state *state,
 struct value *execute (struct state *state, const struct statement *statement,
                        struct value **inputs);
 
+/* A - B, if their terms cancel to a constant; else NULL.  */
+struct value *difference_of (struct value *a, struct value *b);
 /* Adds to the guess at what the compiled helper runs.  */
 void count_ops (const struct state *state, unsigned ops);
 
@@ -242,8 +254,8 @@ void add_overlap_exits (struct run *run, sequence *regions);
 /* loop-hazards.c */
 /* False if the access is still to be checked against others outside of loops.  */
 bool note_beside_loops (struct state *state, struct extent accessed, bool is_write);
-/* At the end of the current loop.  Each turn writes SIZE bytes at STORED, unless that is NULL.  */
-void check_loop (struct state *state, struct value *stored, unsigned size);
+/* At the end of the current loop.  Each turn makes STORES.  */
+void check_loop (struct state *state, value_list stores);
 void add_loop_overlap_exits (struct run *run, sequence *regions);
 
 /* loop-effects.c */

@@ -13,6 +13,7 @@ enum
 {
   MAX_COLD_CALLS = 4,
   MAX_COLD_LOOPS = 8,
+  FEW_VALUES = 800,
   MAX_RUNS_OF_HELPER = 2 * MAX_VERSIONS
 };
 
@@ -140,10 +141,17 @@ specialise_choices (struct search *search, struct version *version, unsigned nes
 {
   struct value *subject = version->subject = request->subject;
   const bool is_size = is_size_in_bytes (subject);
+  bool is_simple = false;
 
   fix_parameters (subject->needs);
   EACH (number, request->numbers)
     {
+      /* Few guests have longer vectors, and those take long to unroll.  */
+      if (is_size && *number > LARGEST_USUAL_SIZE && !search->tactics.keeps_loops
+          && (!is_simple || search->helper->policy.has_fixed_signature))
+        continue;
+
+      const unsigned first_value = newest_value_id ();
       struct version *choice = NEW (struct version);
       struct refusal cause = { REASON_TOO_LARGE, limit_text (LIMIT_VERSIONS), current_location };
       const bool is_tried = search->effort.runs <= MAX_RUNS_OF_HELPER;
@@ -154,11 +162,14 @@ specialise_choices (struct search *search, struct version *version, unsigned nes
       if (search->tactics.observes)
         PUSH (search->effort.ruled_out, with_constant (OP_NE, subject, *number));
       subject->assumed = constant (*number);
+      search->effort.moving_pointers.count = 0;
       search->effort.vector_bytes = is_size ? *number : search->effort.vector_bytes;
       const bool succeeded = is_tried && specialise_version (search, choice, nesting + 1, &cause);
       subject->assumed = NULL;
       if (search->tactics.observes)
         search->effort.ruled_out.items[place] = search->effort.ruled_out.items[--search->effort.ruled_out.count];
+      if (*number == LARGEST_USUAL_SIZE)
+        is_simple = succeeded && choice->body && newest_value_id () - first_value < FEW_VALUES;
       if (succeeded && !(is_size ? overshoots (choice) : request->kind == WANTS_COUNT && is_misaligned (choice)))
         PUSH (version->choices, choice);
       if (succeeded)
@@ -170,6 +181,7 @@ specialise_choices (struct search *search, struct version *version, unsigned nes
         *refusal = cause;
       /* If a loop's body is refused, the counts that skip the loop are no translation.  */
       if (request->kind == WANTS_COUNT && cause.reason != REASON_TOO_LARGE
+          && !(search->tactics.keeps_loops && version->choices.count)
           && !is_invalid_argument (cause.reason))
         return false;
       if (is_size && version->choices.count == 0)

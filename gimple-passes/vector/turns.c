@@ -143,13 +143,16 @@ store_lanes (const struct plan *plan, struct value effect, struct value *index)
     parts[part] = for_lanes (effect.in[STORE_VALUE], turn_of_lane (plan, index, part), bits);
   if (effect.op == OP_STORE_BIT)
     {
+      if (plan->loop->loop.body.count > 1)
+        refuse (REASON_UNSUPPORTED, "a mask beside other results");
       effect.in[BIT_NUMBER] = at_index (effect.in[BIT_NUMBER], turn_of_lane (plan, index, 0));
       effect.in[STORE_VALUE] = vectorise_condition (parts[0], bits);
       return on_vectors (effect, bits);
     }
 
   int64_t step;
-  if (!is_linear (effect.in[ACCESS_BASE], &step) || step != plan->bytes)
+  if (!is_linear (effect.in[ACCESS_BASE], &step) || step != plan->bytes || effect.len != 8 * plan->bytes
+      || ((effect.in[ACCESS_BASE]->needs & NEEDS_WINDOW) && plan->loop->loop.body.count > 1))
     refuse (REASON_UNSUPPORTED, "stores that are apart");
   effect.in[ACCESS_BASE] = binary (OP_ADD, in_first_turn (effect.in[ACCESS_BASE]), index);
   effect.in[STORE_VALUE]
@@ -208,20 +211,28 @@ best_plan (const struct region *loop)
   return best.made;
 }
 
+static void
+keep_scalar (const struct region *loop)
+{
+  EACH (step, loop->loop.body)
+    {
+      if ((*step)->value->op != OP_STORE)
+        refuse (REASON_UNSUPPORTED, "a total or a mask, by an operation that host vectors lack");
+      (*step)->value = rewrite_one ((*step)->value, order_select, NULL);
+    }
+}
+
 void
 vectorise_kept_loops (struct body *body)
 {
   EACH (region, body->regions)
     if ((*region)->kind == REGION_LOOP && (*region)->loop.body.items[0]->kind != REGION_EXIT)
       {
-        const sequence steps = (*region)->loop.body;
         struct region *made = best_plan (*region);
         if (made)
           *region = made;
-        else if (steps.count == 1 && stored_bytes (*region))
-          steps.items[0]->value = rewrite_one (steps.items[0]->value, order_select, NULL);
         else
-          refuse (REASON_UNSUPPORTED, "a total or a mask, by an operation that host vectors lack");
+          keep_scalar (*region);
         body->has_kept_vectors |= made != NULL;
       }
 }

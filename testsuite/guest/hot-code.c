@@ -2,7 +2,8 @@
    hot, then changes what they depend on, and prints what it sees.  With an argument, it stops for a
    debugger once it is hot.  */
 
-typedef unsigned long word;
+#include "linux.h"
+
 typedef word function (word);
 
 enum
@@ -13,31 +14,13 @@ enum
   THREADS = 3,
   STACK_WORDS = 2048,
 
-  SYS_WRITE = 64,
-  SYS_EXIT = 93,
-  SYS_EXIT_GROUP = 94,
-  SYS_SIGACTION = 134,
-  SYS_PRCTL = 167,
-  SYS_CLONE = 220,
-  SYS_MPROTECT = 226,
-  SYS_WAIT = 260,
-  SIGILL = 4,
-  SIGSEGV = 11,
-  SIGCHLD = 17,
-  SA_SIGINFO = 4,
   SET_VECTOR_LENGTH = 50,
   RESET_KEYS = 54,
-  AS_THREAD = 0x50f00,
-  READ_WRITE = 3,
-  READ_WRITE_EXECUTE = 7
+  AS_THREAD = 0x50f00
 };
 
 /* CONTEXT_LINK and CONTEXT_PC are words of a signal's context.  */
 #ifdef __aarch64__
-#define START "ldr x0, [sp]\n b run"
-#define ARGUMENT(N) "x" #N
-#define CALL_NUMBER "x8"
-#define SYSTEM_CALL "svc 0"
 #define JUMP_IF_ZERO "cbnz %0, 1f\n br %1\n1:"
 #define TRAP "brk 0"
 #define SYNCHRONISE "dc cvau, %0\n dsb ish\n ic ivau, %0\n dsb ish\n isb"
@@ -50,10 +33,6 @@ enum
 #define CONTEXT_LINK 53
 #define CONTEXT_PC 55
 #else
-#define START "ld a0, (sp)\n j run"
-#define ARGUMENT(N) "a" #N
-#define CALL_NUMBER "a7"
-#define SYSTEM_CALL "ecall"
 #define JUMP_IF_ZERO "bnez %0, 1f\n jr %1\n1:"
 #define TRAP "ebreak"
 #define SYNCHRONISE "fence.i"
@@ -71,37 +50,6 @@ enum
 
 static unsigned code[PAGE / 4] __attribute__ ((aligned (PAGE)));
 static word signals;
-
-__asm__ (".global _start\n_start:\n" START);
-
-static word
-system_call (word number, word a, word b, word c, word d)
-{
-  register word x8 __asm__ (CALL_NUMBER) = number, x0 __asm__ (ARGUMENT (0)) = a,
-                           x1 __asm__ (ARGUMENT (1)) = b, x2 __asm__ (ARGUMENT (2)) = c,
-                           x3 __asm__ (ARGUMENT (3)) = d, x4 __asm__ (ARGUMENT (4)) = 0;
-
-  __asm__ volatile (SYSTEM_CALL
-                    : "+r"(x0)
-                    : "r"(x8), "r"(x1), "r"(x2), "r"(x3), "r"(x4)
-                    : "memory");
-  return x0;
-}
-
-static void
-print (const char *what, word number)
-{
-  char line[80];
-  word length = 0;
-
-  while (*what)
-    line[length++] = *what++;
-  line[length++] = ' ';
-  for (int digit = 0; digit < 16; digit++, number <<= 4)
-    line[length++] = "0123456789abcdef"[number >> 60];
-  line[length++] = '\n';
-  system_call (SYS_WRITE, 1, (word)line, length, 0);
-}
 
 /* Returns from the function that faulted.  */
 static void
@@ -218,7 +166,7 @@ run_threads (void)
 }
 
 void
-run (word argument_count)
+run (const struct arguments *arguments)
 {
   const word action[] = { (word)on_signal, SA_SIGINFO, 0, 0 };
 
@@ -227,7 +175,7 @@ run (word argument_count)
   system_call (SYS_MPROTECT, (word)code, PAGE, READ_WRITE_EXECUTE, 0);
   write_code (1);
   print ("calls", call_many (HOT_TURNS));
-  if (argument_count > 1)
+  if (arguments->count > 1)
     __asm__ volatile (TRAP);
   print ("calls again", call_many (HOT_TURNS));
   write_code (2);
