@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <limits.h>
+#include <stdlib.h>
 
 enum
 {
@@ -107,9 +108,9 @@ try_observing (struct helper *helper, struct pass_options options, struct emitte
   return is_made;
 }
 
-/* The other kind of second emitter.  */
+/* The other kind of second emitter.  If there is one, *VERSIONS gets its lines for the log.  */
 static bool
-try_keeping_loops (struct helper *helper, struct pass_options options, struct emitted *emitted,
+try_keeping_loops (struct helper *helper, struct pass_options options, struct emitted *emitted, char **versions,
                    struct refusal *refusal)
 {
   struct helper second = *helper;
@@ -122,9 +123,15 @@ try_keeping_loops (struct helper *helper, struct pass_options options, struct em
   const bool is_made = attempt (translate_helper, &(struct job){ &second, options }, refusal)
                        && (second.observations.rows.count || second.observations.operand);
   helper->misses_definition |= second.misses_definition;
-  if (is_made)
-    emit_helper (emitted, &second);
-  return is_made;
+  if (!is_made)
+    return false;
+
+  size_t size;
+  FILE *log = open_text (versions, &size);
+  emit_helper (emitted, &second);
+  log_versions (&second, log);
+  fclose (log);
+  return true;
 }
 
 static bool
@@ -148,13 +155,14 @@ try_helper (struct helper *helper, struct pass_options options, struct emitted *
             struct refusal *refusal)
 {
   struct refusal kept = { 0 }, second = { 0 };
+  char *versions = NULL;
 
   helper->stops_at_probe = !helper->policy.has_fixed_signature;
 
   bool is_plain = try_plain (helper, options, emitted, log, refusal);
   unsigned plain_ops = helper->is_mostly_called ? UINT_MAX : fewest_ops (helper->root);
   const bool keeps_loops
-      = (helper->is_mostly_called || helper->is_indexed_by_operand) && try_keeping_loops (helper, options, emitted, &kept);
+      = (helper->is_mostly_called || helper->is_indexed_by_operand) && try_keeping_loops (helper, options, emitted, &versions, &kept);
   if (!keeps_loops && helper->meets_probe && helper->stops_at_probe)
     {
       helper->stops_at_probe = false;
@@ -172,6 +180,9 @@ try_helper (struct helper *helper, struct pass_options options, struct emitted *
       fputs ("  not as observed: ", log);
       log_refusal (&second, log);
     }
+  if (versions)
+    fputs (versions, log);
+  free (versions);
   if (kept.location && !observes)
     {
       fputs ("  not with its loops kept: ", log);

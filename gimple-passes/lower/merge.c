@@ -108,7 +108,8 @@ count_lines (const struct version *version)
 
   for (enum temp_class class = 0; body && class < TEMP_CLASS_COUNT; class++)
     lines += body->temp_counts[class];
-  for (unsigned slot = 0; body && slot < body->values.count; slot++)
+  /* Most of a kept loop's are for checking its operands.  */
+  for (unsigned slot = 0; body && !body->keeps_loops && slot < body->values.count; slot++)
     lines += body->locals[slot] || body->values.items[slot]->op == OP_PATTERN;
   EACH (choice, version->choices)
     lines += count_lines (*choice);

@@ -91,7 +91,7 @@ reader::read_assignment (gassign *assignment)
   const type of = type_of (TREE_TYPE (target));
   code what;
 
-  if (gimple_clobber_p (assignment))
+  if (gimple_clobber_p (assignment) || read_float_load (assignment))
     return;
   if (AGGREGATE_TYPE_P (TREE_TYPE (target)))
     read_aggregate_assignment (target, first);
@@ -99,6 +99,9 @@ reader::read_assignment (gassign *assignment)
     unsupported_type (TREE_TYPE (target));
   else if (gimple_assign_single_p (assignment))
     assign (target, value (first));
+  else if (TREE_CODE_CLASS (gimple_assign_rhs_code (assignment)) == tcc_comparison
+           && FLOAT_TYPE_P (TREE_TYPE (first)))
+    assign (target, compare_floats (gimple_assign_rhs_code (assignment), first, gimple_assign_rhs2 (assignment)));
   else if (find_code (gimple_assign_rhs_code (assignment), &what))
     {
       operand operands[3];
@@ -147,11 +150,11 @@ reader::read_statement (gimple *statement)
     case GIMPLE_RETURN:
       return read_return (as_a<greturn *> (statement));
     case GIMPLE_COND:
-      current->test = find_code (gimple_cond_code (statement), &what)
+      current->test = !FLOAT_TYPE_P (TREE_TYPE (gimple_cond_lhs (statement))) && find_code (gimple_cond_code (statement), &what)
                           ? emit (what, BOOL_TYPE,
                                   { value (gimple_cond_lhs (statement)),
                                     value (gimple_cond_rhs (statement)) })
-                          : unsupported (REASON_FLOATING_POINT, nullptr);
+                          : compare_floats (gimple_cond_code (statement), gimple_cond_lhs (statement), gimple_cond_rhs (statement));
       break;
     case GIMPLE_SWITCH:
       current->test = value (gimple_switch_index (as_a<gswitch *> (statement)));

@@ -43,6 +43,11 @@ private:
   operand value (tree expression);
   void assign (tree target, operand from);
 
+  /* floats.cc */
+  operand float_bits (tree number);
+  bool read_float_load (gassign *assignment);
+  operand compare_floats (tree_code comparison, tree first, tree second);
+
   /* calls.cc */
   void read_call (gcall *call);
   bool read_builtin (gcall *call);

@@ -50,7 +50,7 @@ note_beside_loops (struct state *state, struct extent accessed, bool is_write)
 
   if (run->loop && !is_write)
     {
-      if (has_other_indexed_writes (&state->memory, base))
+      if (base->index && has_other_indexed_writes (&state->memory, base))
         go_cold (run, state->paths, NULL, false, REASON_UNSUPPORTED,
                  "a loop that reads after it has written in the same turn");
       PUSH (run->loop->reads, (struct loop_read){ with_constant (OP_ADD, base, accessed.from),

@@ -8,7 +8,7 @@ MIN_LENGTH, MAX_LENGTH = 2, 40
 # How often each kind is drawn.  "status" is any form that reads state which is not a register.
 KIND_WEIGHTS = {
     "site": 8, "call": 3, "constant": 4, "shift": 4, "extension": 3, "splat": 2,
-    "vector": 2, "branch": 2, "condition": 1, "status": 2, "memory": 0.5, "other": 2,
+    "vector": 2, "branch": 2, "condition": 1, "status": 2, "memory": 0.5, "other": 2, "setup": 1,
 }  # fmt: skip
 
 
@@ -44,6 +44,7 @@ class Catalogue:
         self.modes: list[Mode] = []
         self.registers: set[int] = set()
         form: Form = []
+        setups: list[Form] = []
         for line in text.splitlines():
             word, _, rest = line.partition(" ")
             if word == "variant":
@@ -53,11 +54,15 @@ class Catalogue:
             elif word == "form":
                 form = []
                 self.modes[-1].forms.setdefault(rest, []).append(form)
+            elif word == "setups":
+                setups = [[Variant(code, frozenset(), frozenset())] for code in rest.split()]
             elif word == "mode":
                 self.modes.append(Mode(rest))
             else:
                 self.preamble += line + "\n"
                 self.registers |= set(map(int, rest.split())) if word == "registers" else set()
+        for mode in self.modes:
+            mode.forms["setup"] = list(setups)
 
     def calls(self) -> list[Stream]:
         """Each form that calls a helper, alone."""

@@ -4,9 +4,10 @@
  *     mode ODD_PC SETUP SETUP_SEED          form KIND
  *     variant INSN READ_CELL... > WRITTEN_CELL...
  *     registers CELL...                     scratch CELL...
+ *     setups INSN...
  *
  * A form is kept for each helper and for each shape of ops.  Its kind is "site" if the helper
- * has an emitter.
+ * has an emitter.  A setup is an instruction that changes the mode, as RISC-V's vsetvl does.
  */
 #include "qemu/osdep.h"
 #include "streams.h"
@@ -318,6 +319,14 @@ static void explore_other_modes(GString *text, int encodings)
     const GPtrArray *found = find_candidates();
     Candidate **candidates = (Candidate **)found->pdata;
 
+    g_string_append(text, "setups");
+    for (guint i = 0; i < found->len; i++) {
+        if (candidates[i]->mode.setup.size) {
+            g_string_append_c(text, ' ');
+            print_insn(text, &candidates[i]->mode.setup);
+        }
+    }
+    g_string_append_c(text, '\n');
     for (int explored = 1; explored < MIN(MAX_MODES, (int)found->len); explored++) {
         for (guint i = explored + 1; i < found->len; i++) {
             Candidate *best = candidates[explored];
