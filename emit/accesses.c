@@ -100,7 +100,8 @@ print_probe (struct printer *p, const struct value *v)
   line (p, "h2t_gen_probe(%u, %s, %s, %s, %s%s%s%s);", v->window.number,
         input (p, v->in[GUEST_ADDRESS], KIND_I64), expression (p, v->in[PROBE_BYTES]),
         equals (mmu, DATA_MMU_INDEX) ? "NULL" : input (p, mmu, KIND_I64),
-        v->window.is_read ? "H2T_READS" : "", v->window.is_read && v->window.is_written ? " | " : "",
+        v->window.is_read ? "H2T_READS" : "",
+        v->window.is_read && v->window.is_written ? " | " : "",
         v->window.is_written ? "H2T_WRITES" : "", v->window.is_ordered ? " | H2T_IN_ORDER" : "");
 }
 

@@ -15,7 +15,8 @@ observed_text (const struct printer *p, const struct value *observed)
 
   const unsigned number = row - p->helper->observations.rows.items;
   if (observed->subject->op == OP_PARAMETER && observed->len == 32)
-    return arena_printf ("(int64_t)(%sint32_t)h2t_observed(%u)", observed->subject->is_signed ? "" : "u", number);
+    return arena_printf ("(int64_t)(%sint32_t)h2t_observed(%u)",
+                         observed->subject->is_signed ? "" : "u", number);
   return observed->subject->op == OP_EXTRACT
              ? arena_printf ("(h2t_observed(%u) >> %u & 1)", number, observed->subject->pos)
              : arena_printf ("h2t_observed(%u)", number);

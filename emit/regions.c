@@ -193,7 +193,8 @@ print_body (struct printer *p, const struct body *body)
        rest.count--)
     print_exit (p, *rest.items++);
   EACH (region, rest)
-    if ((*region)->kind == REGION_LOOP && is_kept_index ((*region)->value) && (*region)->value->loop.c_ops)
+    if ((*region)->kind == REGION_LOOP && is_kept_index ((*region)->value)
+        && (*region)->value->loop.c_ops)
       line (p, "h2t_expect_%s(%s, %u);", (*region)->value->len ? "turns" : "lanes",
             expression (p, (*region)->value->in[INDEX_BOUND]), (*region)->value->loop.c_ops);
   if (body->vector_bytes)

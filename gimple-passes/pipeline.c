@@ -195,9 +195,12 @@ retreat (const struct helper *helper, struct tactics *tactics)
 void
 translate (struct helper *helper, struct pass_options options)
 {
-  struct job job = {
-    helper, options, { .loop_turns = MAX_UNDECIDED_TURNS, .observes = helper->observes, .keeps_loops = helper->keeps_loops }, NULL
-  };
+  struct job job = { helper,
+                     options,
+                     { .loop_turns = MAX_UNDECIDED_TURNS,
+                       .observes = helper->observes,
+                       .keeps_loops = helper->keeps_loops },
+                     NULL };
   struct refusal refusal;
 
   while (!attempt (translate_once, &job, &refusal))

@@ -110,14 +110,15 @@ try_observing (struct helper *helper, struct pass_options options, struct emitte
 
 /* The other kind of second emitter.  If there is one, *VERSIONS gets its lines for the log.  */
 static bool
-try_keeping_loops (struct helper *helper, struct pass_options options, struct emitted *emitted, char **versions,
-                   struct refusal *refusal)
+try_keeping_loops (struct helper *helper, struct pass_options options, struct emitted *emitted,
+                   char **versions, struct refusal *refusal)
 {
   struct helper second = *helper;
 
   second.observes = second.keeps_loops = second.avoids_pointers = true;
   second.stops_at_probe = false;
-  if (!(helper->may_keep_loops || helper->is_indexed_by_operand) || helper->policy.has_fixed_signature)
+  if (!(helper->may_keep_loops || helper->is_indexed_by_operand)
+      || helper->policy.has_fixed_signature)
     return false;
 
   const bool is_made = attempt (translate_helper, &(struct job){ &second, options }, refusal)
@@ -161,8 +162,8 @@ try_helper (struct helper *helper, struct pass_options options, struct emitted *
 
   bool is_plain = try_plain (helper, options, emitted, log, refusal);
   unsigned plain_ops = helper->is_mostly_called ? UINT_MAX : fewest_ops (helper->root);
-  const bool keeps_loops
-      = (helper->is_mostly_called || helper->is_indexed_by_operand) && try_keeping_loops (helper, options, emitted, &versions, &kept);
+  const bool keeps_loops = (helper->is_mostly_called || helper->is_indexed_by_operand)
+                           && try_keeping_loops (helper, options, emitted, &versions, &kept);
   if (!keeps_loops && helper->meets_probe && helper->stops_at_probe)
     {
       helper->stops_at_probe = false;

@@ -42,7 +42,7 @@ DECLARE_CALL(4) DECLARE_CALL(5) DECLARE_CALL(6) DECLARE_CALL(7)
                 return;                                                                            \
             }                                                                                      \
         }                                                                                          \
-        h2t_note_call(info, temps, N); \
+        h2t_note_call(info, temps, N);                                                             \
         if (entry && h2t_site.is_counted) {                                                        \
             info = h2t_counted_info(&h2t_site, N);                                                 \
             COUNTED(info->func, info, __VA_ARGS__,                                                 \

@@ -30,8 +30,9 @@ name_loaded_bits (const struct value *v, struct bits *result)
 {
   struct value *base = v->in[ACCESS_BASE];
 
-  if (v->in[ACCESS_INDEX] || v->index || v->serial || !(v->needs & (NEEDS_PARAMETERS | NEEDS_WINDOW))
-      || v->access.offset < -OFFSET_BIAS || v->access.offset >= OFFSET_BIAS - 8)
+  if (v->in[ACCESS_INDEX] || v->index || v->serial
+      || !(v->needs & (NEEDS_PARAMETERS | NEEDS_WINDOW)) || v->access.offset < -OFFSET_BIAS
+      || v->access.offset >= OFFSET_BIAS - 8)
     return false;
   if (!base->memory_number && bases.count < MAX_BASES)
     {

@@ -82,7 +82,8 @@ struct observation
 struct observations
 {
   LIST (struct observation) rows;
-  const struct value *operand; /* the pointer to one, or NULL; the runtime notes which bytes matter */
+  const struct value
+      *operand; /* the pointer to one, or NULL; the runtime notes which bytes matter */
 };
 
 /* The code for one choice of the values that loops and switches depend on.  */
@@ -92,13 +93,13 @@ struct body
   LIST (struct bound) bounds;
   struct size size;
   struct observations *observations; /* its emitter's, if that observes */
-  double call_ops; /* a guess at what the compiled helper runs */
+  double call_ops;                   /* a guess at what the compiled helper runs */
   bool has_barriers, keeps_scalar;
   bool keeps_loops;
   bool has_unaligned_access; /* to an operand, in C */
-  bool has_kept_vectors;  /* a kept loop runs on host vectors */
-  bool is_one_of_several; /* versions, which should come out alike */
-  bool has_lasting_temps; /* they must outlive labels that others place */
+  bool has_kept_vectors;     /* a kept loop runs on host vectors */
+  bool is_one_of_several;    /* versions, which should come out alike */
+  bool has_lasting_temps;    /* they must outlive labels that others place */
 
   /* What its vector loops step through, if it has any, and C's ops for 8 bytes of that.  */
   struct value *vector_bytes;
@@ -137,23 +138,23 @@ struct helper
   struct function *function;
   const char *name; /* without helper_ */
   struct policy policy;
-  bool is_callee; /* it is tried only because another calls it */
-  bool observes;  /* this try is for its second emitter, which takes what steers it as observed */
-  bool keeps_loops;      /* and which is for a loop that the state bounds, or for guest memory */
-  bool stops_at_probe; /* the first try does, since such an emitter would be all that it needs */
+  bool is_callee;   /* it is tried only because another calls it */
+  bool observes;    /* this try is for its second emitter, which takes what steers it as observed */
+  bool keeps_loops; /* and which is for a loop that the state bounds, or for guest memory */
+  bool stops_at_probe;   /* the first try does, since such an emitter would be all that it needs */
   bool avoids_pointers;  /* and which leaves the states that follow a pointer to the call */
   bool follows_pointers; /* in some try so far */
 
   struct version *root;
   struct observations observations;
   LIST (struct dropped_version) dropped;
-  bool selects_by_argument; /* an argument picks among places in the state at run time */
-  bool is_steered_by_state; /* so that it may be worth observing */
-  bool may_keep_loops;      /* something that stopped it might not stop such a second emitter */
+  bool selects_by_argument;   /* an argument picks among places in the state at run time */
+  bool is_steered_by_state;   /* so that it may be worth observing */
+  bool may_keep_loops;        /* something that stopped it might not stop such a second emitter */
   bool is_indexed_by_operand; /* as a lookup in a table is */
-  bool meets_probe;         /* one of QEMU's, for guest memory */
-  bool is_mostly_called;    /* it has no plain emitter, or one whose side exits are not rare */
-  bool misses_definition;   /* it reached a function or a table that another file defines */
+  bool meets_probe;           /* one of QEMU's, for guest memory */
+  bool is_mostly_called;      /* it has no plain emitter, or one whose side exits are not rare */
+  bool misses_definition;     /* it reached a function or a table that another file defines */
 };
 
 /* Gives each of BODY's values its SLOT again.  Versions share values, so the last to use them may

@@ -49,8 +49,7 @@ check_effect (struct walk *walk, const struct value *effect)
   const bool is_exit = effect->op == OP_GUARD || effect->op == OP_PROBE;
   if (is_exit && walk->has_acted)
     return "a guard or a probe comes after an effect that the helper's call would repeat";
-  walk->has_acted
-      |= effect->op != OP_HOST_LOAD && !is_exit && effect->op != OP_STORE_FIRST;
+  walk->has_acted |= effect->op != OP_HOST_LOAD && !is_exit && effect->op != OP_STORE_FIRST;
   walk->has_result |= effect->op == OP_RESULT;
   return NULL;
 }

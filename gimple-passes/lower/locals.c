@@ -42,7 +42,8 @@ choose_locals (struct body *body, unsigned fewest_uses)
   EACH (item, body->values)
     {
       const struct value *v = *item;
-      if (!is_early (v) || (has (v->op, OP_LEAF | OP_EFFECT) && !(v->op == OP_OBSERVED && body->keeps_loops)))
+      if (!is_early (v)
+          || (has (v->op, OP_LEAF | OP_EFFECT) && !(v->op == OP_OBSERVED && body->keeps_loops)))
         continue;
 
       unsigned ops = 1;

@@ -54,5 +54,4 @@ name_sizes (struct body *body)
     return;
   rewrite (body->regions, values_in (body->regions), name_size, &body->size);
   body->vector_bytes = by_name (&body->size, body->vector_bytes);
-
 }

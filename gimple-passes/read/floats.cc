@@ -59,10 +59,10 @@ reader::compare_floats (tree_code comparison, tree first, tree second)
     code to;
     bool holds_if_unordered;
   } codes[] = {
-    { EQ_EXPR, CODE_EQ, false },   { NE_EXPR, CODE_NE, true },    { LT_EXPR, CODE_LT, false },
-    { LE_EXPR, CODE_LE, false },   { GT_EXPR, CODE_GT, false },   { GE_EXPR, CODE_GE, false },
-    { UNEQ_EXPR, CODE_EQ, true },  { LTGT_EXPR, CODE_NE, false }, { UNLT_EXPR, CODE_LT, true },
-    { UNLE_EXPR, CODE_LE, true },  { UNGT_EXPR, CODE_GT, true },  { UNGE_EXPR, CODE_GE, true },
+    { EQ_EXPR, CODE_EQ, false },  { NE_EXPR, CODE_NE, true },    { LT_EXPR, CODE_LT, false },
+    { LE_EXPR, CODE_LE, false },  { GT_EXPR, CODE_GT, false },   { GE_EXPR, CODE_GE, false },
+    { UNEQ_EXPR, CODE_EQ, true }, { LTGT_EXPR, CODE_NE, false }, { UNLT_EXPR, CODE_LT, true },
+    { UNLE_EXPR, CODE_LE, true }, { UNGT_EXPR, CODE_GT, true },  { UNGE_EXPR, CODE_GE, true },
   };
   const type of = bits_type (TREE_TYPE (first));
 
@@ -70,7 +70,8 @@ reader::compare_floats (tree_code comparison, tree first, tree second)
     return unsupported (REASON_FLOATING_POINT, nullptr);
 
   const int fraction_bits = REAL_MODE_FORMAT (TYPE_MODE (TREE_TYPE (first)))->p - 1;
-  const int64_t most = INT64_MAX >> (64 - of.bits), infinity = most >> fraction_bits << fraction_bits;
+  const int64_t most = INT64_MAX >> (64 - of.bits),
+                infinity = most >> fraction_bits << fraction_bits;
   operand keys[2], is_number[2];
   for (unsigned i = 0; i < 2; i++)
     {

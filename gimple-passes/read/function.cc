@@ -101,7 +101,8 @@ reader::read_assignment (gassign *assignment)
     assign (target, value (first));
   else if (TREE_CODE_CLASS (gimple_assign_rhs_code (assignment)) == tcc_comparison
            && FLOAT_TYPE_P (TREE_TYPE (first)))
-    assign (target, compare_floats (gimple_assign_rhs_code (assignment), first, gimple_assign_rhs2 (assignment)));
+    assign (target, compare_floats (gimple_assign_rhs_code (assignment), first,
+                                    gimple_assign_rhs2 (assignment)));
   else if (find_code (gimple_assign_rhs_code (assignment), &what))
     {
       operand operands[3];
@@ -150,11 +151,14 @@ reader::read_statement (gimple *statement)
     case GIMPLE_RETURN:
       return read_return (as_a<greturn *> (statement));
     case GIMPLE_COND:
-      current->test = !FLOAT_TYPE_P (TREE_TYPE (gimple_cond_lhs (statement))) && find_code (gimple_cond_code (statement), &what)
-                          ? emit (what, BOOL_TYPE,
-                                  { value (gimple_cond_lhs (statement)),
-                                    value (gimple_cond_rhs (statement)) })
-                          : compare_floats (gimple_cond_code (statement), gimple_cond_lhs (statement), gimple_cond_rhs (statement));
+      current->test
+          = !FLOAT_TYPE_P (TREE_TYPE (gimple_cond_lhs (statement)))
+                    && find_code (gimple_cond_code (statement), &what)
+                ? emit (
+                      what, BOOL_TYPE,
+                      { value (gimple_cond_lhs (statement)), value (gimple_cond_rhs (statement)) })
+                : compare_floats (gimple_cond_code (statement), gimple_cond_lhs (statement),
+                                  gimple_cond_rhs (statement));
       break;
     case GIMPLE_SWITCH:
       current->test = value (gimple_switch_index (as_a<gswitch *> (statement)));

@@ -275,7 +275,8 @@ resolve (struct state *state, const struct address *address, unsigned size, bool
     refuse (REASON_RUN_TIME_INDEX, "picks an element at run time in a loop or in guest memory");
   if (root->op == OP_ENV)
     return true;
-  if (root->op == OP_LOCAL && place->count > MAX_LOCAL_CHOICES && needs_only_arguments (state->run, place->index))
+  if (root->op == OP_LOCAL && place->count > MAX_LOCAL_CHOICES
+      && needs_only_arguments (state->run, place->index))
     {
       ask_for_constant (state, place->index, REASON_RUN_TIME_INDEX);
       return false;
@@ -351,12 +352,14 @@ read_word (struct state *state, struct value *pointer, unsigned size, bool is_ce
     return read_host (state, address, size);
   if (address.root->op == OP_SELECT)
     {
-      struct value *arms[3] = { NULL }, *outer = state->run->read_condition, *test = address.root->in[0];
+      struct value *arms[3] = { NULL }, *outer = state->run->read_condition,
+                   *test = address.root->in[0];
       for (unsigned arm = 1; arm <= 2; arm++)
         {
           struct value *chosen = selected_address (state, &address, arm);
           if (is_early (test) && !test->index)
-            state->run->read_condition = binary (OP_AND, outer, arm == 1 ? test : logical_not (test));
+            state->run->read_condition
+                = binary (OP_AND, outer, arm == 1 ? test : logical_not (test));
           arms[arm] = chosen ? read_word (state, chosen, size, false) : NULL;
         }
       state->run->read_condition = outer;

@@ -22,8 +22,8 @@ is_in_state (struct value *pointer)
   return split_address (pointer, &address) && address.root && address.root->op == OP_ENV;
 }
 
-/* As a kept loop over bytes, from FROM or else of BYTE.  False if that is not the tactic.  A loop is
-   declined where it would read what it has written, so this serves for memmove too.  */
+/* As a kept loop over bytes, from FROM or else of BYTE.  False if that is not the tactic.  A loop
+   is declined where it would read what it has written, so this serves for memmove too.  */
 static bool
 move_in_loop (struct state *state, struct value *to, struct value *from, struct value *byte,
               struct value *size)
@@ -85,8 +85,8 @@ leave_open (struct state *state, struct value *to, struct value *size)
 {
   struct address address;
 
-  if (is_constant (size) || !can_be_early (state->run, size) || state->run->has_kept_loops || state->run->open_clear
-      || paths_either (state->paths, state->run->cold_paths) != all_paths
+  if (is_constant (size) || !can_be_early (state->run, size) || state->run->has_kept_loops
+      || state->run->open_clear || paths_either (state->paths, state->run->cold_paths) != all_paths
       || !split_address (to, &address) || !address.root || address.root->op != OP_ENV)
     return false;
 

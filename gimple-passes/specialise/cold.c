@@ -27,8 +27,8 @@ struct value *
 early_condition (const struct state *state, struct path *given)
 {
   struct path *hot = paths_except (given, state->run->cold_paths);
-  struct path *early = paths_decided_by (paths_in_any_turn (paths_both (state->paths, hot)),
-                                         fixed_parameters ());
+  struct path *early
+      = paths_decided_by (paths_in_any_turn (paths_both (state->paths, hot)), fixed_parameters ());
 
   return path_condition (paths_within (early, paths_decided_by (hot, fixed_parameters ())));
 }

@@ -130,12 +130,13 @@ difference_of (struct value *a, struct value *b)
 {
   struct address terms;
 
-  return split_address (binary (OP_SUB, a, b), &terms) && !terms.root && is_constant (offset_from_root (&terms))
+  return split_address (binary (OP_SUB, a, b), &terms) && !terms.root
+                 && is_constant (offset_from_root (&terms))
              ? offset_from_root (&terms)
              : NULL;
 }
 
-/* A kept loop's offsets must stay plain sums of its turn's number, with no wrapping around them.  */
+/* A kept loop's offsets must stay plain sums of its turn's number, with no wrapping around them. */
 static struct value *
 sum_in_loop (struct state *state, const struct statement *statement, struct value **in)
 {

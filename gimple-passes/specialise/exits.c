@@ -43,7 +43,8 @@ may_happen (const struct run *run, struct path *paths)
 {
   struct value *possible = path_condition (paths_decided_by (paths, fixed_parameters ()));
 
-  for (unsigned i = 0; i < run->helper->function->parameters.count && !run->tactics.keeps_loops; i++)
+  for (unsigned i = 0; i < run->helper->function->parameters.count && !run->tactics.keeps_loops;
+       i++)
     {
       struct value *test = path_condition (paths_decided_by (paths, fixed_parameters () | 1U << i)),
                    *is_known = constant (1);

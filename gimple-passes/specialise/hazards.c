@@ -20,7 +20,8 @@ add_hazard (struct run *run, struct value *writer, struct value *reader, int64_t
   for (unsigned i = run->hazards.count; i-- > 0;)
     {
       const struct hazard known = run->hazards.items[i];
-      if (known.writer == writer && known.reader == reader && known.condition == run->read_condition && from < known.to && to > known.from)
+      if (known.writer == writer && known.reader == reader && known.condition == run->read_condition
+          && from < known.to && to > known.from)
         {
           from = MIN (known.from, from);
           to = MAX (known.to, to);
@@ -72,7 +73,8 @@ note_access (struct state *state, struct area area, int64_t offset, unsigned siz
   run->reads_after_guest |= run->effects.count != 0 && !is_write;
 
   const int64_t end = offset + area.max_index + size;
-  if (run->tactics.keeps_loops && note_beside_loops (state, (struct extent){ area, offset, end }, is_write))
+  if (run->tactics.keeps_loops
+      && note_beside_loops (state, (struct extent){ area, offset, end }, is_write))
     return;
   EACH (earlier, run->written)
     if (earlier->area.base != area.base)
@@ -109,6 +111,7 @@ add_overlap_exits (struct run *run, sequence *regions)
       struct value *overlaps = intern (
           &(struct value){ .op = OP_IS_BETWEEN,
                            .in = { distance, constant (hazard->from), constant (hazard->to) } });
-      PUSH (*regions, new_exit (EXIT_OVERLAP, binary (OP_AND, hazard->condition, overlaps), current_location));
+      PUSH (*regions, new_exit (EXIT_OVERLAP, binary (OP_AND, hazard->condition, overlaps),
+                                current_location));
     }
 }

@@ -34,7 +34,8 @@ open_loop (struct state *entry, struct value *turns, struct state *body)
   turns = choose (is_reached, wrap (turns, TURN_COUNT_BITS, false), constant (0));
   *body = *entry;
   body->memory = fork_memory (&entry->memory);
-  body->paths = paths_both (entry->paths, paths_where (run->diagram, with_constant (OP_NE, turns, 0)));
+  body->paths
+      = paths_both (entry->paths, paths_where (run->diagram, with_constant (OP_NE, turns, 0)));
   run->loop = NEW (struct kept_loop);
   *run->loop = (struct kept_loop){
     .turn = new_effect (
@@ -167,7 +168,8 @@ store_once (struct state *entry, const struct value *store)
   else
     {
       struct value *set = NULL, *sets = sets_flag (last, old, &set);
-      is_stored = binary (OP_AND, is_stored, total_of (loop, sets, OP_OR, (struct type){ .bits = 1 }));
+      is_stored
+          = binary (OP_AND, is_stored, total_of (loop, sets, OP_OR, (struct type){ .bits = 1 }));
       last = set;
     }
   write_memory (&entry->memory, area, store->access.offset, size, choose (is_stored, last, old));
@@ -187,8 +189,8 @@ choose_position (const struct value *old, const struct value *, void *data)
   return old == choice->position ? constant (choice->number) : NULL;
 }
 
-/* The bit at POSITION of WORD, which must otherwise be OLD.  Each position is tried, so that it does
-   not matter how C spells this.  */
+/* The bit at POSITION of WORD, which must otherwise be OLD.  Each position is tried, so that it
+   does not matter how C spells this.  */
 static struct value *
 changed_bit (struct value *word, struct value *old, struct value *position)
 {
@@ -203,7 +205,8 @@ changed_bit (struct value *word, struct value *old, struct value *position)
     }
   for (unsigned number = 0; number < WORD_BITS; number++)
     {
-      struct value *made = rewrite_one (word, choose_position, &(struct bit_choice){ position, number });
+      struct value *made
+          = rewrite_one (word, choose_position, &(struct bit_choice){ position, number });
       struct value *own = extract (made, number, 1, false);
       const int64_t others = ~(INT64_C (1) << number);
       if ((changed && own != changed)

@@ -53,9 +53,11 @@ note_beside_loops (struct state *state, struct extent accessed, bool is_write)
       if (base->index && has_other_indexed_writes (&state->memory, base))
         go_cold (run, state->paths, NULL, false, REASON_UNSUPPORTED,
                  "a loop that reads after it has written in the same turn");
-      PUSH (run->loop->reads, (struct loop_read){ with_constant (OP_ADD, base, accessed.from),
-                                                  binary (OP_AND, has_turns (run->loop), early_condition (state, run->loop->paths)),
-                                                  accessed.to - accessed.from });
+      PUSH (run->loop->reads,
+            (struct loop_read){
+                with_constant (OP_ADD, base, accessed.from),
+                binary (OP_AND, has_turns (run->loop), early_condition (state, run->loop->paths)),
+                accessed.to - accessed.from });
     }
   if (window && is_write)
     check_window_write (state);
@@ -120,7 +122,8 @@ decline_if (struct run *run, struct value *condition)
 
 /* Whether READ may meet what an earlier turn has stored.  A read that keeps ahead does not.  */
 static struct value *
-meets_earlier_turn (const struct loop_read *read, struct value *stored, unsigned size, struct span written)
+meets_earlier_turn (const struct loop_read *read, struct value *stored, unsigned size,
+                    struct span written)
 {
   struct value *meets = spans_meet (span_of (read->offset, read->size, read->happens), written);
   int64_t read_step, stored_step;
@@ -132,7 +135,9 @@ meets_earlier_turn (const struct loop_read *read, struct value *stored, unsigned
   if (!is_linear (stored, &stored_step) && !find_bit_place (stored, &(struct bit_place){ 0 }))
     return meets;
   if (!is_linear (stored, &stored_step))
-    return read_step > 0 ? binary (OP_AND, meets, binary (OP_LT, in_first_turn (read->offset), written.from)) : meets;
+    return read_step > 0
+               ? binary (OP_AND, meets, binary (OP_LT, in_first_turn (read->offset), written.from))
+               : meets;
   if (stored_step < size)
     return meets;
 
@@ -200,10 +205,12 @@ check_loop (struct state *state, value_list stores)
       if (store == stores.items)
         continue;
 
-      /* Stores to the state may be made a vector at a time.  Those to guest memory keep their order. */
+      /* Stores to the state may be made a vector at a time.  Those to guest memory keep their
+       * order. */
       const struct span *last = &run->loop_writes.items[run->loop_writes.count - 1];
       if (!((last->from->needs | last[-1].from->needs) & NEEDS_WINDOW))
-        decline_if (run, binary (OP_AND, last->happens, with_constant (OP_LT, distance (last->from, last[-1].to), 0)));
+        decline_if (run, binary (OP_AND, last->happens,
+                                 with_constant (OP_LT, distance (last->from, last[-1].to), 0)));
       else if ((*store)->in[ACCESS_BASE] != store[-1]->in[ACCESS_BASE])
         refuse (REASON_GUEST_ACCESS, "by stores that may overlap within one turn");
     }

@@ -68,7 +68,7 @@ has_no_effects (const struct block *block)
 }
 
 /* OPERAND, or what it is a plain copy of.  *DEFINITION is its statement if that is in the loop, and
-   *IS_INSIDE says whether a PHI or a statement there sets it.  */
+ *IS_INSIDE says whether a PHI or a statement there sets it.  */
 static const struct operand *
 trace (const struct source_loop *loop, const struct operand *operand,
        const struct statement **definition, bool *is_inside)
@@ -125,8 +125,9 @@ study_variable (const struct source_loop *loop, const struct state *entry, unsig
 
   const struct operand *old = trace (loop, &sum->operands[0], &ignored, &is_inside);
   struct value *step = invariant (loop, entry, &sum->operands[1]);
-  variable.is_counter = old->kind == OPERAND_REGISTER && old->index == loop->header->phi_results.items[n]
-                        && step && is_constant (step);
+  variable.is_counter = old->kind == OPERAND_REGISTER
+                        && old->index == loop->header->phi_results.items[n] && step
+                        && is_constant (step);
   variable.step = variable.is_counter ? sign_extend (step->number, variable.type.bits) : 0;
   return variable;
 }
@@ -152,7 +153,8 @@ run_header (const struct source_loop *loop, struct state *state, struct value *t
   if (!run_statements (loop->frame, state, header))
     return NULL;
 
-  struct value *first = edge_condition (header->edges.items, value_of (loop->frame, state, &header->test));
+  struct value *first
+      = edge_condition (header->edges.items, value_of (loop->frame, state, &header->test));
   return loop->into == header->edges.items ? first : logical_not (first);
 }
 
@@ -162,14 +164,16 @@ count_turns (struct value *goes_on)
 {
   int64_t step;
 
-  if ((goes_on->op != OP_LT && goes_on->op != OP_LTU) || !is_early (goes_on) || goes_on->in[1]->index
-      || goes_on->in[0]->range.low < 0 || !is_linear (goes_on->in[0], &step) || step <= 0)
+  if ((goes_on->op != OP_LT && goes_on->op != OP_LTU) || !is_early (goes_on)
+      || goes_on->in[1]->index || goes_on->in[0]->range.low < 0
+      || !is_linear (goes_on->in[0], &step) || step <= 0)
     return NULL;
 
   struct value *way = binary (OP_SUB, goes_on->in[1], in_first_turn (goes_on->in[0]));
-  return choose (in_first_turn (goes_on),
-                 with_constant (OP_ADD, with_constant (OP_DIVU, with_constant (OP_ADD, way, -1), step), 1),
-                 constant (0));
+  return choose (
+      in_first_turn (goes_on),
+      with_constant (OP_ADD, with_constant (OP_DIVU, with_constant (OP_ADD, way, -1), step), 1),
+      constant (0));
 }
 
 /* A small start keeps a counter from wrapping.  For one that is a field, see assume_no_restart.  */
@@ -199,7 +203,8 @@ find_turns (const struct source_loop *loop, struct state *entry)
 
   struct state trial = *entry;
   struct value *any_turn = new_effect ((struct value){ .op = OP_INDEX, .in = { constant (1) } });
-  goes_on = entry->paths == no_path || !is_early (goes_on) ? NULL : run_header (loop, &trial, any_turn);
+  goes_on
+      = entry->paths == no_path || !is_early (goes_on) ? NULL : run_header (loop, &trial, any_turn);
   if (goes_on)
     observed_with_arguments (entry, goes_on);
 
@@ -247,7 +252,8 @@ check_locals (const struct source_loop *loop, struct state *start, const struct 
         refuse (REASON_UNSUPPORTED, "a loop that changes a local array");
       if (equals (step, 0))
         continue;
-      PUSH (effort->moving_pointers, (struct moving_pointer){ change->local, change->offset, step->number, loop->header });
+      PUSH (effort->moving_pointers,
+            (struct moving_pointer){ change->local, change->offset, step->number, loop->header });
       ask_for_rerun (start);
     }
 }
@@ -266,7 +272,8 @@ run_one_turn (const struct source_loop *loop, struct state *entry, struct state 
                                             .len = loop->variables[n].type.bits,
                                             .is_signed = loop->variables[n].type.is_signed });
   body->inputs = before;
-  body->carried = arena_copy (entry->carried, frame->function->carried_count * sizeof *entry->carried);
+  body->carried
+      = arena_copy (entry->carried, frame->function->carried_count * sizeof *entry->carried);
   move_pointers (loop, body, entry->run->loop->turn);
 
   struct state start = *body;
@@ -275,8 +282,9 @@ run_one_turn (const struct source_loop *loop, struct state *entry, struct state 
     follow (frame, body, loop->into, NULL);
   run_blocks (frame, header->position + 1, header->loop_end);
 
-  const struct state *end = frame->waiting[header->position].count ? merge_waiting (frame, header)
-                                                                   : &(struct state){ .paths = no_path };
+  const struct state *end = frame->waiting[header->position].count
+                                ? merge_waiting (frame, header)
+                                : &(struct state){ .paths = no_path };
   frame->waiting[header->position].count = 0;
   if (end->paths != no_path && !is_stopped (entry->run))
     check_locals (loop, &start, end);
@@ -290,7 +298,8 @@ run_one_turn (const struct source_loop *loop, struct state *entry, struct state 
 bool
 keep_loop (struct frame *frame, const struct block *header)
 {
-  struct source_loop loop = { frame, header, .variables = NEW_ARRAY (struct variable, header->phi_results.count) };
+  struct source_loop loop
+      = { frame, header, .variables = NEW_ARRAY (struct variable, header->phi_results.count) };
 
   EACH (unrolled, frame->run->effort->unrolled_loops)
     if (*unrolled == header)
@@ -300,7 +309,8 @@ keep_loop (struct frame *frame, const struct block *header)
 
   struct state *entry = merge_waiting (frame, header), *body = NEW (struct state);
   for (unsigned n = 0; n < header->phi_results.count; n++)
-    if (loop.back->phi_inputs[n].type.bits > 64 || !loop.back->phi_inputs[n].type.bits || !entry->inputs[n])
+    if (loop.back->phi_inputs[n].type.bits > 64 || !loop.back->phi_inputs[n].type.bits
+        || !entry->inputs[n])
       return false;
     else
       loop.variables[n] = study_variable (&loop, entry, n);
@@ -312,7 +322,8 @@ keep_loop (struct frame *frame, const struct block *header)
   if (!turns || !open_loop (entry, turns, body))
     return true;
   turns = frame->run->loop->turn->in[INDEX_BOUND];
-  frame->run->unrollable_loop = is_constant (turns) || is_size_in_bytes (find_subject (turns)) ? header : NULL;
+  frame->run->unrollable_loop
+      = is_constant (turns) || is_size_in_bytes (find_subject (turns)) ? header : NULL;
   run_one_turn (&loop, entry, body);
   frame->run->unrollable_loop = NULL;
   move_pointers (&loop, entry, turns);

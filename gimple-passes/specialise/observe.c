@@ -31,7 +31,8 @@ is_argument_bit (const struct value *v)
 static struct value *
 as_observed (const struct value *v)
 {
-  return intern (&(struct value){ .op = OP_OBSERVED, .subject = v, .len = v->len, .name = v->name });
+  return intern (
+      &(struct value){ .op = OP_OBSERVED, .subject = v, .len = v->len, .name = v->name });
 }
 
 /* What a value would need observed.  One bit of an argument is allowed, as when the half of the
@@ -86,8 +87,8 @@ add_once (value_list *list, struct value *v)
   PUSH (*list, v);
 }
 
-/* An emitter that keeps loops knows what it observes wherever that is used, so its run starts again.
-   An address changes from call to call.  */
+/* An emitter that keeps loops knows what it observes wherever that is used, so its run starts
+   again. An address changes from call to call.  */
 static struct value *
 observe_everywhere (struct state *state, struct value *v, bool takes_arguments)
 {
@@ -121,12 +122,14 @@ operand_of (const struct run *run, const struct value *loaded)
 {
   struct address address;
 
-  if (loaded->op != OP_LOAD || loaded->in[ACCESS_INDEX] || !split_address (loaded->in[ACCESS_BASE], &address))
+  if (loaded->op != OP_LOAD || loaded->in[ACCESS_INDEX]
+      || !split_address (loaded->in[ACCESS_BASE], &address))
     return NULL;
 
   const struct value *pointer = NULL;
   for (const struct term *term = address.terms; term < address.terms + address.term_count; term++)
-    if (term->value->op == OP_PARAMETER && (term->value->needs & run->pointer_parameters) && term->scale == 1 && !pointer)
+    if (term->value->op == OP_PARAMETER && (term->value->needs & run->pointer_parameters)
+        && term->scale == 1 && !pointer)
       pointer = term->value;
     else if (!term->value->index)
       return NULL;
@@ -139,7 +142,9 @@ observe_operand (struct state *state, struct value *index)
   struct run *run = state->run;
   const struct value *pointer = NULL;
 
-  if (index->depth > MAX_INDEX_DEPTH + (index->index ? index->index->depth : 0) || run->effort->observed_operand || (run->helper->is_indexed_by_operand && !run->tactics.keeps_loops))
+  if (index->depth > MAX_INDEX_DEPTH + (index->index ? index->index->depth : 0)
+      || run->effort->observed_operand
+      || (run->helper->is_indexed_by_operand && !run->tactics.keeps_loops))
     return;
 
   const value_list all = collect ((value_list){ &index, 1 });
@@ -168,7 +173,10 @@ peeked (const struct state *state, struct value *loaded)
     return loaded;
   split_address (binary (OP_SUB, loaded->in[ACCESS_BASE], value_with_id (pointer->id)), &address);
   address.offset += loaded->access.offset;
-  return intern (&(struct value){ .op = OP_PEEKED, .subject = pointer, .len = loaded->len, .in = { offset_from_root (&address) } });
+  return intern (&(struct value){ .op = OP_PEEKED,
+                                  .subject = pointer,
+                                  .len = loaded->len,
+                                  .in = { offset_from_root (&address) } });
 }
 
 void

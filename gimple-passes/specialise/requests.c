@@ -80,7 +80,8 @@ find_subject (struct value *v)
 
   struct value *best = v;
   /* A field of a descriptor is a number by itself.  */
-  for (struct value *next = v; next; next = is_upper_field (next) ? NULL : only_variable_input (next))
+  for (struct value *next = v; next;
+       next = is_upper_field (next) ? NULL : only_variable_input (next))
     if (range_span (next->range) <= FEW_NUMBERS || is_size_in_bytes (next)
         || range_span (best->range) > MAX_SUBJECT_SPAN)
       best = next;
@@ -163,7 +164,8 @@ ask_beside_kept_loops (struct state *state, struct value *v, const struct refusa
   number_list numbers = { 0 };
 
   v = observed_with_arguments (state, v);
-  if (is_stopped (state->run) || (!is_early (v) && state->run->windows.count && ask_for_full_masks (state)))
+  if (is_stopped (state->run)
+      || (!is_early (v) && state->run->windows.count && ask_for_full_masks (state)))
     return;
   if (!is_early (v) || v->index || !(v->needs & NEEDS_OBSERVED))
     refuse_again (refusal);
@@ -171,10 +173,13 @@ ask_beside_kept_loops (struct state *state, struct value *v, const struct refusa
   struct value *subject = find_subject (v);
   for (size_t i = 0; i < ARRAY_SIZE (sizes) && is_size_in_bytes (subject); i++)
     /* Guest memory is not probed for so little, and a table is not looked up for so much.  */
-    if (state->run->effort->observed_operand ? sizes[i] <= LARGEST_LOOKUP : sizes[i] > SMALLEST_VECTOR)
+    if (state->run->effort->observed_operand ? sizes[i] <= LARGEST_LOOKUP
+                                             : sizes[i] > SMALLEST_VECTOR)
       PUSH (numbers, sizes[i]);
-  for (size_t i = 0; i < ARRAY_SIZE (field_counts) && subject->range.low <= 1 && subject->range.high >= 8
-                     && range_span (subject->range) <= FEW_NUMBERS && !(subject->range.zeros & 1); i++)
+  for (size_t i = 0;
+       i < ARRAY_SIZE (field_counts) && subject->range.low <= 1 && subject->range.high >= 8
+       && range_span (subject->range) <= FEW_NUMBERS && !(subject->range.zeros & 1);
+       i++)
     PUSH (numbers, field_counts[i]);
   if (!numbers.count)
     refuse_again (refusal);

@@ -130,10 +130,10 @@ struct effort
 
   /* For an emitter that keeps loops.  */
   value_list ruled_out; /* conditions on what is observed, which the emitter declines */
-  LIST (const struct block *) cold_loops; /* that an earlier run could not keep */
+  LIST (const struct block *) cold_loops;     /* that an earlier run could not keep */
   LIST (const struct block *) unrolled_loops; /* or that it should unroll instead */
   LIST (struct moving_pointer) moving_pointers;
-  const struct value *observed_operand;        /* the pointer to it */
+  const struct value *observed_operand; /* the pointer to it */
   bool takes_masks_as_full;
   int64_t vector_bytes; /* that the version being made is for, or 0 */
 };
@@ -169,7 +169,8 @@ struct run
 
   LIST (struct extent) written;
   LIST (struct hazard) hazards;
-  struct value *read_condition; /* what translation time knows of whether C makes the current read */
+  struct value
+      *read_condition; /* what translation time knows of whether C makes the current read */
 
   struct kept_loop *loop;
   const struct block *unrollable_loop; /* the one being kept, if a size bounds it */
@@ -285,8 +286,8 @@ void add_probes (const struct run *run, sequence *regions);
 struct value *usual_condition (struct state *state, struct value *condition);
 struct value *usual_minimum (struct state *state, struct value *minimum);
 struct value *usual_mask_bits (struct state *state, struct value *bits);
-/* Leaves STATE's paths to differ from the other hot ones only by translation-time tests, and returns
-   the condition for them.  If they are not the usual ones, they go cold instead.  */
+/* Leaves STATE's paths to differ from the other hot ones only by translation-time tests, and
+   returns the condition for them.  If they are not the usual ones, they go cold instead.  */
 struct value *settle_paths (struct state *state);
 /* A field that a loop starts from, and that STATE leaves as 0, says where to go on after a fault.
    This stops the run, to have it repeated with that taken as 0.  */
@@ -323,7 +324,8 @@ enum
 struct value *observed (struct state *state, struct value *v);
 /* The same, but in an emitter that keeps loops the arguments may be observed too.  */
 struct value *observed_with_arguments (struct state *state, struct value *v);
-/* If INDEX comes from one operand, that is worth observing, and an emitter that keeps loops does. */
+/* If INDEX comes from one operand, that is worth observing, and an emitter that keeps loops does.
+ */
 void observe_operand (struct state *state, struct value *index);
 /* LOADED as it was observed, if it is part of that operand.  */
 struct value *peeked (const struct state *state, struct value *loaded);

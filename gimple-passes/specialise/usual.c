@@ -23,8 +23,9 @@ static const char unusual[] = "other than within one page and under a full mask"
 static bool
 is_page_mask (const struct value *v)
 {
-  return is_constant (v) ? v->number <= -USUAL_PAGE_BYTES / 4 && is_power_of_two (-(uint64_t)v->number)
-                         : v->op == OP_TABLE && v->len == WORD_BITS && !v->symbol->bytes;
+  return is_constant (v)
+             ? v->number <= -USUAL_PAGE_BYTES / 4 && is_power_of_two (-(uint64_t)v->number)
+             : v->op == OP_TABLE && v->len == WORD_BITS && !v->symbol->bytes;
 }
 
 /* QEMU spells the bytes that are left in a page as -(address | mask).  */
@@ -61,8 +62,8 @@ assume (struct state *state, struct value *condition)
   go_cold_if (state, logical_not (condition), REASON_GUEST_ACCESS, unusual);
 }
 
-/* Whether BIT is the one that each turn of the current loop picks from a mask.  If so, that is taken
-   to be full.  */
+/* Whether BIT is the one that each turn of the current loop picks from a mask.  If so, that is
+   taken to be full.  */
 static bool
 assume_full_mask (struct state *state, struct value *bit_of_turn)
 {
@@ -112,7 +113,8 @@ usual_minimum (struct state *state, struct value *minimum)
     if (depends_on_room (minimum->in[i], MOST_OPS_ON_ROOM)
         && !depends_on_room (minimum->in[!i], MOST_OPS_ON_ROOM))
       {
-        assume (state, binary (minimum->op == OP_SMIN ? OP_GE : OP_GEU, minimum->in[i], minimum->in[!i]));
+        assume (state,
+                binary (minimum->op == OP_SMIN ? OP_GE : OP_GEU, minimum->in[i], minimum->in[!i]));
         return minimum->in[!i];
       }
   return minimum;
@@ -133,7 +135,8 @@ struct value *
 usual_mask_bits (struct state *state, struct value *bits)
 {
   struct run *run = state->run;
-  const bool is_field = bits->op == OP_EXTRACT, is_masked = bits->op == OP_AND && is_constant (bits->in[1]);
+  const bool is_field = bits->op == OP_EXTRACT,
+             is_masked = bits->op == OP_AND && is_constant (bits->in[1]);
   const struct value *loaded = is_field || is_masked ? bits->in[0] : bits;
 
   if (!run->effort->takes_masks_as_full || run->loop || loaded->op != OP_LOAD
@@ -143,12 +146,15 @@ usual_mask_bits (struct state *state, struct value *bits)
 
   const int64_t offset = loaded->access.offset & -8;
   const unsigned within = 8 * (loaded->access.offset - offset);
-  const uint64_t picked = is_field ? low_mask (bits->len) << bits->pos : is_masked ? (uint64_t)bits->in[1]->number : UINT64_MAX;
+  const uint64_t picked = is_field    ? low_mask (bits->len) << bits->pos
+                          : is_masked ? (uint64_t)bits->in[1]->number
+                                      : UINT64_MAX;
   const uint64_t tested = (picked & low_mask (loaded->len)) << within;
   const int64_t size = run->effort->vector_bytes;
   const uint64_t full = size ? low_mask (MAX (size - 8 * offset, 0)) : UINT64_MAX;
   struct mask_word *word = find_mask_word (run, loaded->in[ACCESS_BASE], offset);
-  struct value *usual = constant ((int64_t)((full & tested) >> (within + (is_field ? bits->pos : 0))));
+  struct value *usual
+      = constant ((int64_t)((full & tested) >> (within + (is_field ? bits->pos : 0))));
 
   if (tested & ~word->tested)
     {
@@ -175,7 +181,8 @@ settle_paths (struct state *state)
 {
   struct run *run = state->run;
   struct path *own = paths_except (state->paths, run->cold_paths), *usual = own;
-  const value_list tests = path_tests (paths_within (own, paths_except (all_paths, run->cold_paths)));
+  const value_list tests
+      = path_tests (paths_within (own, paths_except (all_paths, run->cold_paths)));
 
   EACH (test, tests)
     if (!is_early (*test))
@@ -218,7 +225,8 @@ assume_no_restart (struct state *state)
       const struct value *field = (*part)->op == OP_OBSERVED ? (*part)->subject : NULL;
       if (field && field->op == OP_LOAD
           && equals (read_memory (&state->memory, (struct area){ .base = field->in[ACCESS_BASE] },
-                                  field->access.offset, field->len / 8), 0))
+                                  field->access.offset, field->len / 8),
+                     0))
         narrow_observed (state, *part, constant (0));
     }
 }

@@ -50,7 +50,8 @@ run_once (void *data)
   const bool returns = state.paths != no_path;
   if (!returns && (run->policy->can_fall_back || run->effects.count == 0))
     refuse_again (&run->cold.items[run->cold.count - 1].cause);
-  if (run->tactics.keeps_loops && !run->effects.count && !run->windows.count && !run->effort->observed_operand)
+  if (run->tactics.keeps_loops && !run->effects.count && !run->windows.count
+      && !run->effort->observed_operand)
     refuse (REASON_UNBOUNDED_LOOP, NULL);
   if (returns)
     add_stores (&run->effects, &run->committed, &state.memory);
@@ -167,10 +168,13 @@ specialise_choices (struct search *search, struct version *version, unsigned nes
       const bool succeeded = is_tried && specialise_version (search, choice, nesting + 1, &cause);
       subject->assumed = NULL;
       if (search->tactics.observes)
-        search->effort.ruled_out.items[place] = search->effort.ruled_out.items[--search->effort.ruled_out.count];
+        search->effort.ruled_out.items[place]
+            = search->effort.ruled_out.items[--search->effort.ruled_out.count];
       if (*number == LARGEST_USUAL_SIZE)
         is_simple = succeeded && choice->body && newest_value_id () - first_value < FEW_VALUES;
-      if (succeeded && !(is_size ? overshoots (choice) : request->kind == WANTS_COUNT && is_misaligned (choice)))
+      if (succeeded
+          && !(is_size ? overshoots (choice)
+                       : request->kind == WANTS_COUNT && is_misaligned (choice)))
         PUSH (version->choices, choice);
       if (succeeded)
         continue;

@@ -187,8 +187,9 @@ check_switch (const struct frame *frame, struct state *state, const struct block
   const struct edge *last = &block->edges.items[block->edges.count - 1];
   number_list values = { 0 };
 
-  if (block->edges.count <= 2 || !state->run->policy->can_fall_back || state->run->tactics.keeps_loops
-      || unwrapped (test)->op != OP_PARAMETER || range_span (test->range) < block->edges.count
+  if (block->edges.count <= 2 || !state->run->policy->can_fall_back
+      || state->run->tactics.keeps_loops || unwrapped (test)->op != OP_PARAMETER
+      || range_span (test->range) < block->edges.count
       || !(block->edges.count >= LARGE_SWITCH
            || frame->function->blocks.items[last->target].doomed))
     return;
@@ -221,7 +222,8 @@ branch (struct frame *frame, struct state *state, const struct block *block)
     check_switch (frame, state, block, test);
   for (; edge < last && !is_stopped (frame->run); edge++)
     {
-      condition = observed_with_arguments (state, usual_condition (state, edge_condition (edge, test)));
+      condition
+          = observed_with_arguments (state, usual_condition (state, edge_condition (edge, test)));
       if (state->paths == no_path)
         return;
 
@@ -302,7 +304,8 @@ run_block (struct frame *frame, const struct block *block)
   struct state *state = merge_waiting (frame, block);
 
   frame->waiting[block->position].count = 0;
-  if (frame->run->tactics.keeps_loops && paths_except (state->paths, frame->run->cold_paths) == no_path)
+  if (frame->run->tactics.keeps_loops
+      && paths_except (state->paths, frame->run->cold_paths) == no_path)
     return;
   if (!run_statements (frame, state, block))
     return;
@@ -330,7 +333,8 @@ enter_loop (struct frame *frame, const struct block *header)
     run->avoidable_loop = header;
   EACH (cold, run->effort->cold_loops)
     for (; *cold == header && waiting->count; waiting->count--)
-      go_cold (run, waiting->items[waiting->count - 1]->paths, NULL, false, REASON_UNBOUNDED_LOOP, NULL);
+      go_cold (run, waiting->items[waiting->count - 1]->paths, NULL, false, REASON_UNBOUNDED_LOOP,
+               NULL);
 }
 
 /* Paths that go round again wait at the header until all of this turn has run.  */
@@ -344,7 +348,8 @@ run_blocks (struct frame *frame, unsigned from, unsigned to)
       frame->run->loop_depth += block->loop_end != 0;
 
       const struct block *outer = frame->run->avoidable_loop;
-      const bool may_keep = frame->run->tactics.keeps_loops && block->loop_end && !is_stopped (frame->run);
+      const bool may_keep
+          = frame->run->tactics.keeps_loops && block->loop_end && !is_stopped (frame->run);
       if (may_keep)
         enter_loop (frame, block);
 

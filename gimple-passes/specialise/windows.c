@@ -3,7 +3,8 @@
    QEMU's probes are a core interface, known by name.  Where a page is plain memory that the guest
    may access, they have no effect and give a pointer.  The emitter makes that test itself, before
    any effect, and leaves for the helper's call if it fails.  The bytes behind the pointer are a
-   window: they get an offset from env of their own, so the passes treat them as a vector operand. */
+   window: they get an offset from env of their own, so the passes treat them as a vector operand.
+ */
 
 #include "gimple-passes/ir/turns.h"
 #include "gimple-passes/specialise/run.h"
@@ -109,7 +110,8 @@ find_window (struct run *run, struct value *address, struct value *mmu_index)
   if (is_early (origin) || ((origin->needs | mmu_index->needs) & NEEDS_WINDOW) || origin->epoch
       || mmu_index->epoch || mmu_index->index)
     refuse (REASON_GUEST_ACCESS, "at an address that it tests, or has just loaded");
-  PUSH (run->windows, (struct window){ .address = origin, .mmu_index = mmu_index, .bytes = constant (0) });
+  PUSH (run->windows,
+        (struct window){ .address = origin, .mmu_index = mmu_index, .bytes = constant (0) });
   return &run->windows.items[run->windows.count - 1];
 }
 
@@ -121,7 +123,9 @@ guest_pointer (struct state *state, struct value *address, struct value *mmu_ind
   struct address sum;
 
   /* A stride.  */
-  for (unsigned i = 0; address->index && split_address (without_wrapping (address), &sum) && i < sum.term_count; i++)
+  for (unsigned i = 0;
+       address->index && split_address (without_wrapping (address), &sum) && i < sum.term_count;
+       i++)
     if (sum.terms[i].value->index)
       observed_with_arguments (state, sum.terms[i].value);
   if (is_stopped (run))
@@ -132,7 +136,8 @@ guest_pointer (struct state *state, struct value *address, struct value *mmu_ind
 
   /* Even a probe of no bytes is for a page.  */
   struct value *end = binary (OP_ADD, in_last_turn (distance), with_constant (OP_SMAX, size, 1));
-  window->bytes = binary (OP_SMAX, window->bytes, choose (early_condition (state, all_paths), end, constant (0)));
+  window->bytes = binary (OP_SMAX, window->bytes,
+                          choose (early_condition (state, all_paths), end, constant (0)));
   window->is_read |= !is_write;
   window->is_written |= is_write;
   window->is_ordered |= is_ordered;
@@ -170,8 +175,9 @@ run_probe (struct state *state, const struct probe *probe, struct value **argume
       return NULL;
     }
 
-  struct value *pointer = guest_pointer (state, arguments[probe->address],
-                                         arguments[probe->mmu_index], size, equals (type, DATA_STORE), false);
+  struct value *pointer
+      = guest_pointer (state, arguments[probe->address], arguments[probe->mmu_index], size,
+                       equals (type, DATA_STORE), false);
   if (!probe->host)
     return choose (with_constant (OP_NE, size, 0), pointer, constant (0));
   write_at (state, arguments[probe->host], 8, pointer);

@@ -116,8 +116,10 @@ make_plan (void *data)
   struct plan *plan = data;
   const struct strip *strip = plan->strip;
   const unsigned bytes = plan->column_bytes;
-  struct value *index = intern (&(struct value){
-      .op = OP_INDEX, .loop.bytes = strip->bytes, .len = plan->on_vectors ? 0 : 8 * bytes, .in = { constant (strip->bytes) } });
+  struct value *index = intern (&(struct value){ .op = OP_INDEX,
+                                                 .loop.bytes = strip->bytes,
+                                                 .len = plan->on_vectors ? 0 : 8 * bytes,
+                                                 .in = { constant (strip->bytes) } });
   const struct columns columns = { index, strip->bytes / bytes, bytes };
   struct value **values = NEW_ARRAY (struct value *, columns.count);
 
@@ -380,7 +382,8 @@ take_strip (struct region ***next, struct region **limit, bool moves_guest_memor
   const struct area area
       = { first->in[ACCESS_BASE], first->in[ACCESS_INDEX], first->access.max_index };
   struct memory *memory = NEW (struct memory);
-  struct strip strip = { memory, area, first->access.offset, 0, !is_through_pointer (area.base) && !moves_guest_memory };
+  struct strip strip = { memory, area, first->access.offset, 0,
+                         !is_through_pointer (area.base) && !moves_guest_memory };
 
   *memory = new_memory ();
   for (; *next < limit && is_effect_step (**next, OP_STORE); ++*next)

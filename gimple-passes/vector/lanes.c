@@ -177,12 +177,17 @@ comparison_mask (struct lanes *l, const struct value *c)
   if (outside)
     return outside;
   /* The sign's copies are tested by the sign itself.  */
-  for (unsigned i = 0; i < 2 && (op == OP_EQ || op == OP_NE) && equals (b, 0) && a->op == OP_AND && !both_fit (l, a, b); i++)
+  for (unsigned i = 0; i < 2 && (op == OP_EQ || op == OP_NE) && equals (b, 0) && a->op == OP_AND
+                       && !both_fit (l, a, b);
+       i++)
     if (is_early (a->in[i]) && fits (a->in[!i], l->width, true))
       {
-        struct value *has_top = with_constant (OP_NE, with_constant (OP_SHR, a->in[i], l->width - 1), 0);
-        struct value *tested = binary (OP_OR, a->in[i], with_constant (OP_SHL, has_top, l->width - 1));
-        return compare (l, op, op2 (l, OP_AND, whole (l, a->in[!i]), whole (l, tested)), splat (l, 0));
+        struct value *has_top
+            = with_constant (OP_NE, with_constant (OP_SHR, a->in[i], l->width - 1), 0);
+        struct value *tested
+            = binary (OP_OR, a->in[i], with_constant (OP_SHL, has_top, l->width - 1));
+        return compare (l, op, op2 (l, OP_AND, whole (l, a->in[!i]), whole (l, tested)),
+                        splat (l, 0));
       }
   if ((op == OP_LT || op == OP_GE) && equals (b, 0) && a->op == OP_SUB && !both_fit (l, a, b)
       && l->width < 64)
@@ -304,9 +309,9 @@ variable_shift (struct lanes *l, const struct value *v, unsigned wanted)
 {
   struct value *a = v->in[0], *count = wrap (v->in[1], 6, false);
   const bool sees_only_sign = v->op == OP_SAR || count->range.high + wanted <= 64;
-  const enum op op = v->op == OP_SHL                       ? OP_SHL
+  const enum op op = v->op == OP_SHL                      ? OP_SHL
                      : sees_only_sign && a->range.low < 0 ? OP_SAR
-                                                           : OP_SHR;
+                                                          : OP_SHR;
 
   if (op != OP_SHL && !fits (a, l->width, op == OP_SAR))
     cannot ();

@@ -33,7 +33,8 @@ is_known_for_loop (const struct value *v)
   return is_early (v) && !v->index;
 }
 
-/* The translation-time part of CONDITION is tested first, so that a site with no mask loads none. */
+/* The translation-time part of CONDITION is tested first, so that a site with no mask loads none.
+ */
 static struct value *
 select_early_first (struct value *condition, struct value *if_true, struct value *if_false)
 {
@@ -86,7 +87,8 @@ narrow_mask (const struct value *old, const struct value *model, void *data)
   const struct value *word = model->in[0]->in[0];
   struct value *number = wrap (model->in[0]->in[1], 6, false);
   struct value *within = with_constant (OP_MUL, with_constant (OP_DIV, number, bits), bits / 8);
-  struct value *piece = load (binary (OP_ADD, word->in[ACCESS_BASE], within), word->access.offset, bits);
+  struct value *piece
+      = load (binary (OP_ADD, word->in[ACCESS_BASE], within), word->access.offset, bits);
   struct value *one = binary (OP_SHL, constant (1), with_constant (OP_AND, number, bits - 1));
   return binary (OP_EQ, binary (OP_AND, piece, one), one);
 }
@@ -106,7 +108,8 @@ turn_of_lane (const struct plan *plan, struct value *index, unsigned part)
     return with_constant (OP_DIV, index, plan->bytes);
 
   const unsigned wide = 2 * plan->bytes, per_word = WORD / wide;
-  struct value *half = with_constant (OP_ADD, with_constant (OP_MUL, with_constant (OP_DIV, index, WORD), 2), part);
+  struct value *half = with_constant (
+      OP_ADD, with_constant (OP_MUL, with_constant (OP_DIV, index, WORD), 2), part);
   return binary (OP_ADD, with_constant (OP_MUL, half, per_word),
                  with_constant (OP_DIV, with_constant (OP_AND, index, WORD - 1), wide));
 }
@@ -151,7 +154,8 @@ store_lanes (const struct plan *plan, struct value effect, struct value *index)
     }
 
   int64_t step;
-  if (!is_linear (effect.in[ACCESS_BASE], &step) || step != plan->bytes || effect.len != 8 * plan->bytes
+  if (!is_linear (effect.in[ACCESS_BASE], &step) || step != plan->bytes
+      || effect.len != 8 * plan->bytes
       || ((effect.in[ACCESS_BASE]->needs & NEEDS_WINDOW) && plan->loop->loop.body.count > 1))
     refuse (REASON_UNSUPPORTED, "stores that are apart");
   effect.in[ACCESS_BASE] = binary (OP_ADD, in_first_turn (effect.in[ACCESS_BASE]), index);
@@ -166,11 +170,11 @@ make_plan (void *data)
   struct plan *plan = data;
   const struct value *turn = plan->loop->value;
   const unsigned bits = 8 * plan->bytes << plan->narrows;
-  struct value *index = new_effect ((struct value){
-      .op = OP_INDEX,
-      .pos = trailing_zeros (bits / 8),
-      .loop = { WIDEST_VECTOR, turn->loop.c_ops * WORD / plan->bytes },
-      .in = { with_constant (OP_MUL, turn->in[INDEX_BOUND], plan->bytes) } });
+  struct value *index = new_effect (
+      (struct value){ .op = OP_INDEX,
+                      .pos = trailing_zeros (bits / 8),
+                      .loop = { WIDEST_VECTOR, turn->loop.c_ops * WORD / plan->bytes },
+                      .in = { with_constant (OP_MUL, turn->in[INDEX_BOUND], plan->bytes) } });
   sequence effects = { 0 };
 
   EACH (step, plan->loop->loop.body)
@@ -178,7 +182,8 @@ make_plan (void *data)
       PUSH (effects, store_lanes (plan, *(*step)->value, index));
     else
       for (unsigned part = 0; part <= plan->narrows; part++)
-        PUSH (effects, accumulate_lanes (plan, *(*step)->value, turn_of_lane (plan, index, part), bits));
+        PUSH (effects,
+              accumulate_lanes (plan, *(*step)->value, turn_of_lane (plan, index, part), bits));
   plan->made = new_loop (index, effects);
   plan->cost = cost_of (roots_of (effects), 1) * plan->bytes;
 }
@@ -203,7 +208,8 @@ best_plan (const struct region *loop)
 
   for (unsigned bytes = 1; bytes <= WORD; bytes *= 2)
     {
-      struct plan plan = { .loop = loop, .bytes = stored ? stored : bytes, .narrows = bytes == 2 * stored };
+      struct plan plan
+          = { .loop = loop, .bytes = stored ? stored : bytes, .narrows = bytes == 2 * stored };
       if ((bytes == plan.bytes || plan.narrows) && attempt (make_plan, &plan, &ignored)
           && plan.cost < best.cost)
         best = plan;

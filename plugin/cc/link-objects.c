@@ -20,10 +20,9 @@ struct words
 wrapped_function_options (const char *prefix)
 {
   static const char *const functions[]
-      = { "translator_loop", "tcg_gen_code",  "qemu_plugin_tb_trans_cb",
-          "tcg_gen_call0",   "tcg_gen_call1", "tcg_gen_call2",
-          "tcg_gen_call3",   "tcg_gen_call4", "tcg_gen_call5",
-          "tcg_gen_call6",   "tcg_gen_call7", "page_set_flags" };
+      = { "translator_loop", "tcg_gen_code",  "qemu_plugin_tb_trans_cb", "tcg_gen_call0",
+          "tcg_gen_call1",   "tcg_gen_call2", "tcg_gen_call3",           "tcg_gen_call4",
+          "tcg_gen_call5",   "tcg_gen_call6", "tcg_gen_call7",           "page_set_flags" };
   struct words options = { 0 };
 
   for (size_t i = 0; i < ARRAY_SIZE (functions); i++)

@@ -110,19 +110,19 @@ def controls() -> None:
     print_table(rows("nine", SIX_GUESTS, "start-up translation", SHORT_RUN_ROUNDS))
 
 
-def kernel_rows(stock_flavour: str, flavour: str, target: str, program: str, *options: str, hvx: bool = False) -> Iterator[Row]:
+def kernel_rows(stock_flavour: str, flavour: str, target: str, program: str, *options: str, family: str = "") -> Iterator[Row]:
     """With no argument, a program of kernels lists them."""
     words = [*options, script("build-guests") / program]
     stock, ours = (folder / f"qemu-{target}" for folder in (qemu("stock", stock_flavour, target), qemu("ours", flavour, target)))
     for kernel in output_of(stock, *words).split():
-        if kernel.startswith("hvx") == hvx:
+        if family == next((known for known in ("hvx", "chain") if kernel.startswith(known)), ""):
             yield interleave(kernel, [stock, *words, kernel], [ours, *words, kernel])
 
 
 def kernels() -> None:
     """Hexagon guest kernels"""
-    for hvx in False, True:
-        print_table(kernel_rows("hexagon", "hexagon", "hexagon", "kernels", hvx=hvx))
+    for family in "", "hvx":
+        print_table(kernel_rows("hexagon", "hexagon", "hexagon", "kernels", family=family))
 
 
 def idef() -> None:

@@ -1,9 +1,10 @@
 /*
  * The design that column code replaces: one gvec op for each step, through scratch
- * registers.  Linked into the harness, these stand in for five of Hexagon's emitters.
+ * registers.  Linked into the emulator, these stand in for five of Hexagon's emitters.
  */
 #include "qemu/osdep.h"
-#include "harness.h"
+#include "cpu.h"
+#include "helper2tcg.h"
 
 enum
 {

@@ -62,19 +62,6 @@ def targets() -> None:
         summarise(f"{target}-of-nine", from_library("harness_on_each_cpu", ours, target, "bench"))
 
 
-def gvec() -> None:
-    """five HVX helpers, against one gvec op a step"""
-    options = ["--cpu=v73", "--encodings=0", "--unmixed", "bench"]
-    harness = hexagon_harness()
-    includes = ["-iquote", BUILD / "runtime", "-iquote", TOP / "testsuite/harness"]
-    output_of(COMPILER, HEXAGON_FLAGS, *includes, "-c", TOP / "testsuite/bench/gvec-baseline.c", "-o", RESULTS / "gvec.o", cwd=qemu("ours", "hexagon"))
-    # Each side is interleaved with the call, so the quotient of their ratios compares the two.
-    for row in table(output_of(hexagon_harness(RESULTS / "gvec", RESULTS / "gvec.o"), *options, "gvec_V6*")):
-        name, baseline = row[0].removeprefix("gvec_"), float(row[3])
-        ours = float(table(output_of(harness, *options, name))[0][3])
-        print(f"{name:16} {ours:6.2f} times the call, one gvec op a step {baseline:6.2f}: {ours / baseline:.2f}")
-
-
 def count_ops(harness: Path, words: str, encodings: str) -> dict[str, int]:
     """For the encodings that leave no call. The front end asserts on a few that no assembler makes."""
     text = output_of(harness, "--cpu=v73", "ops", input=encodings, env=os.environ | {"HELPER2TCG": words}, stderr=subprocess.DEVNULL)
@@ -93,4 +80,4 @@ def ops() -> None:
     print(f"{len(names)} instructions: {sum(map(ours.get, names))} ops, idef-parser {sum(map(idef.get, names))}")
 
 
-PARTS = [helpers, cases, hosts, targets, gvec, ops]
+PARTS = [helpers, cases, hosts, targets, ops]

@@ -168,8 +168,6 @@ typedef long vector __attribute__ ((vector_size (128)));
 
 #define HVX(NAME) __builtin_HEXAGON_V6_##NAME##_128B
 
-/* These load and accumulate: a vector store is written a byte at a time, by a helper that stays a
- * call.  */
 #define DEFINE_VECTOR_KERNEL(NAME, STEP)                                                           \
   static uint32_t NAME (uint32_t seed)                                                             \
   {                                                                                                \
@@ -190,6 +188,15 @@ DEFINE_VECTOR_KERNEL (hvx_absolute_differences,
                       HVX (vadduhsat) (HVX (vlsrh) (sum, 1), HVX (vabsdiffh) (a, b)))
 DEFINE_VECTOR_KERNEL (hvx_byte_dot, HVX (vrmpybusv_acc) (sum, a, b))
 DEFINE_VECTOR_KERNEL (hvx_average, HVX (vavgubrnd) (sum, HVX (vavgub) (a, b)))
+
+/* Each result feeds the next helper.  */
+#define DEFINE_CHAIN(NAME)                                                                         \
+  DEFINE_VECTOR_KERNEL (chain_##NAME, HVX (NAME) (HVX (NAME) (HVX (vxor) (a, sum), b), a))
+DEFINE_CHAIN (vdmpyhvsat)
+DEFINE_CHAIN (vmpyiewuh)
+DEFINE_CHAIN (vshufeh)
+DEFINE_CHAIN (vavguhrnd)
+DEFINE_CHAIN (vabsdiffh)
 #endif
 
 static const struct
@@ -213,6 +220,11 @@ static const struct
   { "hvx_byte_dot", hvx_byte_dot, 1500 },
   { "hvx_average", hvx_average, 1500 },
   { "hvx_vdmpyhvsat", hvx_vdmpyhvsat, 3000 },
+  { "chain_vdmpyhvsat", chain_vdmpyhvsat, 3000 },
+  { "chain_vmpyiewuh", chain_vmpyiewuh, 3000 },
+  { "chain_vshufeh", chain_vshufeh, 3000 },
+  { "chain_vavguhrnd", chain_vavguhrnd, 3000 },
+  { "chain_vabsdiffh", chain_vabsdiffh, 3000 },
 #endif
 };
 

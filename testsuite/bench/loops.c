@@ -99,6 +99,43 @@ add_and_clamp (uint32_t seed)
   return seed + new_pixels[seed % SIZE];
 }
 
+/* These four serve no tuning.  */
+
+static uint32_t
+untuned_grey (uint32_t seed)
+{
+  for (int i = 0; i < SIZE / 4; i++)
+    new_pixels[i] = (77 * pixels[3 * i] + 150 * pixels[3 * i + 1] + 29 * pixels[3 * i + 2]) >> 8;
+  return seed + new_pixels[seed % (SIZE / 4)];
+}
+
+static uint32_t
+untuned_long_sum (uint32_t seed)
+{
+  int64_t sum = 0;
+
+  for (int i = 0; i < SIZE; i++)
+    sum += words[i] >> (seed & 7);
+  return seed + (uint32_t)(sum >> 20);
+}
+
+static uint32_t
+untuned_threshold (uint32_t seed)
+{
+  for (int i = 0; i < SIZE; i++)
+    new_samples[i] = (int16_t)(samples[i] > (int16_t)seed ? other_samples[i] & 0xff0
+                                                          : other_samples[i] - samples[i]);
+  return seed * 3 + new_samples[seed % SIZE];
+}
+
+static uint32_t
+untuned_reverse (uint32_t seed)
+{
+  for (int i = 0; i < SIZE; i++)
+    new_words[i] = words[SIZE - 1 - i] + (int32_t)seed;
+  return seed + new_words[seed % SIZE];
+}
+
 static const struct
 {
   const char *name;
@@ -112,6 +149,10 @@ static const struct
   { "filter", filter },
   { "blend", blend },
   { "add_and_clamp", add_and_clamp },
+  { "untuned_grey", untuned_grey },
+  { "untuned_long_sum", untuned_long_sum },
+  { "untuned_threshold", untuned_threshold },
+  { "untuned_reverse", untuned_reverse },
 };
 
 static int

@@ -37,6 +37,16 @@ EVERYDAY = {
     "lua": "bin/lua5.4 {scripts}/work.lua",
 }
 
+# From Debian 13 too.
+KEY = "0123456789abcdef" * 4
+VECTOR_PACKAGES = ("dav1d", "libjpeg-turbo-progs", "openssl")
+VECTOR_PROGRAMS = {
+    "dav1d": PROGRAMS["dav1d"],
+    "djpeg": PROGRAMS["djpeg"],
+    "sha256": "openssl dgst -sha256 {inputs}/large.bin",
+    "chacha20": f"openssl enc -chacha20 -K {KEY} -iv {KEY[:32]} -in {{inputs}}/large.bin",
+}
+
 ENCODERS = [
     "cjpeg -quality 90 -outfile picture.jpg picture.ppm",
     "cwebp -quiet -q 85 picture.ppm -o picture.webp",
@@ -53,7 +63,7 @@ def library_path(root: Path) -> str:
 def make_inputs(emulators: Path) -> Path:
     """Encodes them once, with the x86-64 programs."""
     inputs = cache_folder() / "inputs"
-    if (inputs / "made").exists():
+    if (inputs / "made").exists() and (inputs / "large.bin").exists():
         return inputs
     say("making the programs' inputs")
     inputs.mkdir(parents=True, exist_ok=True)
@@ -61,6 +71,7 @@ def make_inputs(emulators: Path) -> Path:
     for name in "picture.ppm", "video.y4m", "sound.wav":
         (inputs / name).write_bytes(subprocess.check_output([inputs / "make-input", Path(name).stem]))
     (inputs / "small.ppm").write_bytes((inputs / "picture.ppm").read_bytes()[:SMALL_PICTURE_BYTES])
+    (inputs / "large.bin").write_bytes(3 * (inputs / "picture.ppm").read_bytes())
 
     root = script("get-sysroot", "x86_64")
     emulator = [] if platform.machine() == "x86_64" else [emulators / "qemu-x86_64"]
@@ -83,10 +94,17 @@ def everyday_command(emulators: Path, guest: str, program: str, folder: str = "e
     return [*emulator_command(emulators, guest, root), next(root.glob(f"usr/{pattern}")), *arguments]
 
 
-def guest_command(emulators: Path, guest: str, program: str) -> Command:
-    root = script("get-sysroot", guest.partition(":")[0])
-    name, *arguments = (word.format(inputs=make_inputs(emulators), scripts=SCRIPTS) for word in PROGRAMS[program].split())
+def command_in(root: Path, emulators: Path, guest: str, words: str) -> Command:
+    name, *arguments = (word.format(inputs=make_inputs(emulators), scripts=SCRIPTS) for word in words.split())
     return [*emulator_command(emulators, guest, root), root / "usr/bin" / name, *arguments]
+
+
+def guest_command(emulators: Path, guest: str, program: str) -> Command:
+    return command_in(script("get-sysroot", guest.partition(":")[0]), emulators, guest, PROGRAMS[program])
+
+
+def vector_command(emulators: Path, guest: str, program: str) -> Command:
+    return command_in(script("get-sysroot", "--everyday", guest, *VECTOR_PACKAGES), emulators, guest, VECTOR_PROGRAMS[program])
 
 
 if __name__ == "__main__":

@@ -33,7 +33,8 @@ uint64_t random_address(void)
 {
     const unsigned before_end = random_below(random_below(2) ? 16 : 256);
 
-    return GUEST_DATA_START + (random_below(4) ? random_below(GUEST_DATA_BYTES) : GUEST_DATA_BYTES - before_end);
+    return GUEST_DATA_START +
+           (random_below(4) ? random_below(GUEST_DATA_BYTES) : GUEST_DATA_BYTES - before_end);
 }
 
 static uint64_t random_edge(unsigned bits)
@@ -63,7 +64,8 @@ static void fill_pools(void)
     for (int at = 0; at < POOL_BYTES; at += 8) {
         const uint64_t other = random_below(4) ? 0 : random_address();
 
-        stq_he_p(&pools[ADDRESSES_AND_MASKS][at], random_below(2) ? UINT64_MAX : other << 32 | random_address());
+        stq_he_p(&pools[ADDRESSES_AND_MASKS][at],
+                 random_below(2) ? UINT64_MAX : other << 32 | random_address());
     }
     for (Flavour flavour = 0; flavour < ADDRESSES_AND_MASKS; flavour++) {
         const int size = flavour == UNIFORM  ? 8

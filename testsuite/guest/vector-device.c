@@ -42,7 +42,8 @@ on_trap (void)
 {
   word start, cause;
 
-  __asm__ volatile ("csrr %0, vstart\n csrr %1, mcause\n csrw tdata2, zero" : "=r"(start), "=r"(cause));
+  __asm__ volatile ("csrr %0, vstart\n csrr %1, mcause\n csrw tdata2, zero"
+                    : "=r"(start), "=r"(cause));
   checksum = checksum * 31 + start * 64 + cause;
   traps++;
   mix_vector (to);
@@ -77,8 +78,10 @@ run (void)
       from[(n + 1) % WORDS]++;
       __asm__ volatile ("csrw tdata2, %1\n csrw tdata1, %0"
                         :
-                        : "r"(ADDRESS_TRIGGER | WATCHES_IN_MACHINE_MODE | (n < WORDS ? WATCHES_LOADS : WATCHES_STORES)),
-                          "r"(n < WORDS ? &from[n] : &to[n - WORDS]) : "memory");
+                        : "r"(ADDRESS_TRIGGER | WATCHES_IN_MACHINE_MODE
+                              | (n < WORDS ? WATCHES_LOADS : WATCHES_STORES)),
+                          "r"(n < WORDS ? &from[n] : &to[n - WORDS])
+                        : "memory");
       copy (from, to);
       mix_vector (to);
     }

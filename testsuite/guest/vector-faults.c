@@ -1,5 +1,5 @@
-/* Makes each kind of vector copy hot, then has it meet a page that it may not access, at each of its
-   bytes.  Prints a checksum of all that the guest can see, at each fault and afterwards.  */
+/* Makes each kind of vector copy hot, then has it meet a page that it may not access, at each of
+   its bytes.  Prints a checksum of all that the guest can see, at each fault and afterwards.  */
 
 #include "linux.h"
 
@@ -24,7 +24,9 @@ typedef void copier (const char *from, char *to);
 #if defined __riscv
 #define ADDRESS "r"
 #define CLOBBERED "t0", "t1"
-#define SAVE "csrrw t0, vstart, zero\n vs2r.v v8, (%0)\n csrw vstart, t0\n sd t0, 256(%0)\n csrr t0, vl\n sd t0, 264(%0)"
+#define SAVE                                                                                       \
+  "csrrw t0, vstart, zero\n vs2r.v v8, (%0)\n csrw vstart, t0\n sd t0, 256(%0)\n csrr t0, vl\n "   \
+  "sd t0, 264(%0)"
 #define FILL "vl2r.v v8, (%0)"
 #define LENGTH(N, TYPE) "li t0, " #N "\n vsetvli zero, t0, " TYPE ", m2, tu, mu\n"
 COPIER (whole, "vl2re32.v v8, (%0)\n vs2r.v v8, (%1)")
@@ -48,7 +50,8 @@ COPIER (words, "ptrue p0.s\n ld1w z0.s, p0/z, [%0]\n st1w z0.s, p0, [%1]")
 COPIER (extended, "ptrue p0.b\n ld1sh z0.s, p0/z, [%0]\n st1b z0.s, p0, [%1]")
 COPIER (few, "ptrue p0.h, vl3\n ld1h z0.h, p0/z, [%0]\n st1h z0.h, p0, [%1]")
 COPIER (segments, "ptrue p0.h\n ld2h {z0.h, z1.h}, p0/z, [%0]\n st2h {z0.h, z1.h}, p0, [%1]")
-COPIER (first_fault, "ptrue p0.b\n setffr\n ldff1b z0.b, p0/z, [%0]\n rdffr p0.b\n st1b z0.b, p0, [%1]")
+COPIER (first_fault,
+        "ptrue p0.b\n setffr\n ldff1b z0.b, p0/z, [%0]\n rdffr p0.b\n st1b z0.b, p0, [%1]")
 #define COPIERS whole, words, extended, few, segments, first_fault
 #define SYNCHRONISE "isb"
 #elif defined __hexagon__
@@ -119,7 +122,11 @@ mix_all (void)
 }
 
 static void
-on_fault (word number, const struct { int number, error, code; const char *address; } *information)
+on_fault (
+    word number, const struct {
+      int number, error, code;
+      const char *address;
+    } * information)
 {
   look ();
   faults++;

@@ -181,7 +181,8 @@ void vary_call(const Helper *helper, Call *call, const GArray *globals)
         }
         /* The helper may be undefined for other values than the front end's. */
         if (slot->how == PASS_CONSTANT && helper->is_always_constant[i]) {
-            slot->how = random_below(2) || is_vector_path(helper) ? PASS_CONSTANT : PASS_CONSTANT_IN_TEMP;
+            slot->how =
+                random_below(2) || is_vector_path(helper) ? PASS_CONSTANT : PASS_CONSTANT_IN_TEMP;
             continue;
         }
 

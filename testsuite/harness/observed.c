@@ -73,6 +73,7 @@ void repeat_observed_state(const Helper *helper)
         const int n = (int)random_below(emitter->observation_count);
 
         /* A long loop would run far beyond the state. */
-        set_bits(&guard.rows[n], guard.rows[n].mask, is_vector_path(helper) ? random_below(16) : random_bits());
+        set_bits(&guard.rows[n], guard.rows[n].mask,
+                 is_vector_path(helper) ? random_below(16) : random_bits());
     }
 }

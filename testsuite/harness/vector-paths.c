@@ -23,7 +23,9 @@ bool is_vector_path(const Helper *helper)
 
 uint64_t random_count(void)
 {
-    return random_below(3) == 0 ? 0 : random_below(2) ? 1 + random_below(40) : 1U << random_below(8);
+    return random_below(3) == 0 ? 0
+           : random_below(2)    ? 1 + random_below(40)
+                                : 1U << random_below(8);
 }
 
 static int64_t random_descriptor(void)
@@ -45,23 +47,28 @@ void choose_observed_arguments(Helper *helper, Call *call)
     for (int n = 0; n < emitter->observation_count; n++) {
         const int slot = 1 + emitter->observations[n].offset;
 
-        if (emitter->observations[n].place != H2T_ARGUMENT || (keeps_seen && call->slots[slot].how == PASS_CONSTANT)) {
+        if (emitter->observations[n].place != H2T_ARGUMENT ||
+            (keeps_seen && call->slots[slot].how == PASS_CONSTANT)) {
             continue;
         }
 
-        const bool is_descriptor = slot == helper->slot_count - 1 && strchr(emitter->signature, 'p') && random_below(8);
-        call->slots[slot] = (struct Slot){PASS_CONSTANT, is_descriptor ? random_descriptor() : (int64_t)random_count()};
+        const bool is_descriptor =
+            slot == helper->slot_count - 1 && strchr(emitter->signature, 'p') && random_below(8);
+        call->slots[slot] = (struct Slot){PASS_CONSTANT, is_descriptor ? random_descriptor()
+                                                                       : (int64_t)random_count()};
         helper->is_always_constant[slot] = true;
     }
 }
 
 void choose_observed_operand(const Helper *helper, const Call *call)
 {
-    const H2TObservation *last = &helper->emitter->observations[helper->emitter->observation_count - 1];
+    const H2TObservation *last =
+        &helper->emitter->observations[helper->emitter->observation_count - 1];
     const int size = 1 << random_below(4), limit = 4 << random_below(5);
 
     for (int at = 0; last->place == H2T_OPERAND && at < H2T_OPERAND_BYTES; at += size) {
-        stn_he_p((uint8_t *)cpu_env(the_cpu) + call->slots[1 + last->pointer].number + at, size, random_below(limit));
+        stn_he_p((uint8_t *)cpu_env(the_cpu) + call->slots[1 + last->pointer].number + at, size,
+                 random_below(limit));
     }
 }
 
@@ -74,7 +81,8 @@ void note_tested_state(void)
     tested.word_count = 0;
     tested.has_probe = h2t_site.accesses_guest;
     QTAILQ_FOREACH (op, &tcg_ctx->ops, link) {
-        if (op->opc == H2T_OP_LD_I64 && op->args[1] == tcgv_ptr_arg(tcg_env) && count < MAX_TESTED) {
+        if (op->opc == H2T_OP_LD_I64 && op->args[1] == tcgv_ptr_arg(tcg_env) &&
+            count < MAX_TESTED) {
             words[count++] = (intptr_t)op->args[2];
         } else if (tcg_op_defs[op->opc].flags & TCG_OPF_COND_BRANCH) {
             memcpy(tested.words, words, count * sizeof(*words));
@@ -102,6 +110,7 @@ void choose_usual_inputs(const GArray *globals, uint64_t slots[][2])
         stn_he_p(state + global->mem_offset, tcg_type_size(global->type), random_address());
     }
     for (int n = 0; n < MAX_SLOTS; n++) {
-        slots[n][0] = n && random_below(8) == 0 ? slots[n - 1][0] + random_below(80) - 40 : random_address();
+        slots[n][0] =
+            n && random_below(8) == 0 ? slots[n - 1][0] + random_below(80) - 40 : random_address();
     }
 }

@@ -1,4 +1,4 @@
-/* The host's comparisons of floating-point numbers become integer ops.  Its arithmetic does not.  */
+/* The host's comparisons of floating-point numbers become integer ops.  Its arithmetic does not. */
 #include <stdint.h>
 #include "state.h"
 

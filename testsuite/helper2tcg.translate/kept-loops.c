@@ -24,11 +24,12 @@ set_bit_of (void *mask, int i, uint64_t bit)
 }
 
 void
-helper_vec_adds (uint16_t *d, uint16_t *a, uint16_t *b, void *mask, CPUArchState *env, uint32_t desc)
+helper_vec_adds (uint16_t *d, uint16_t *a, uint16_t *b, void *mask, CPUArchState *env,
+                 uint32_t desc)
 {
   EACH_ELEMENT
-    if (!IS_MASKED || bit_of (mask, i))
-      d[i] = a[i] + b[i];
+  if (!IS_MASKED || bit_of (mask, i))
+    d[i] = a[i] + b[i];
   START = 0;
   if (desc >> 11 & 1 && LENGTH < 32)
     memset (d + LENGTH, -1, 2 * (32 - LENGTH));
@@ -39,7 +40,7 @@ void
 helper_vec_widens (int32_t *d, int16_t *a, CPUArchState *env, uint32_t scale)
 {
   EACH_ELEMENT
-    d[i] += a[i] * (int16_t)scale;
+  d[i] += a[i] * (int16_t)scale;
 }
 /* { dg-final { scan-kept vec_widens {mul_vec\(MO_32} } } */
 
@@ -47,13 +48,13 @@ void
 helper_vec_narrows (uint8_t *d, int16_t *a, CPUArchState *env)
 {
   EACH_ELEMENT
-    if (a[i] < 0 || a[i] > 255)
-      {
-        d[i] = a[i] < 0 ? 0 : 255;
-        SATURATED = 1;
-      }
-    else
-      d[i] = a[i];
+  if (a[i] < 0 || a[i] > 255)
+    {
+      d[i] = a[i] < 0 ? 0 : 255;
+      SATURATED = 1;
+    }
+  else
+    d[i] = a[i];
 }
 /* { dg-final { scan-kept vec_narrows {h2t_gen_accumulate\(H2T_BY_OR} } } */
 
@@ -63,15 +64,15 @@ helper_vec_narrows (uint8_t *d, int16_t *a, CPUArchState *env)
     TYPE total = d[1];                                                                             \
                                                                                                    \
     EACH_ELEMENT                                                                                   \
-      if (!IS_MASKED || bit_of (mask, i))                                                          \
-        total = STEP;                                                                              \
+    if (!IS_MASKED || bit_of (mask, i))                                                            \
+      total = STEP;                                                                                \
     d[0] = total;                                                                                  \
   }
 
 REDUCE (sums, uint64_t, int32_t, total + a[i])
 REDUCE (finds_least, int8_t, int8_t, a[i] < total ? a[i] : total)
 REDUCE (finds_most, uint16_t, uint16_t, a[i] > total ? a[i] : total)
-REDUCE (finds_common_bits, uint32_t, uint32_t, total & a[i])
+REDUCE (finds_common_bits, uint32_t, uint32_t, total &a[i])
 REDUCE (alternates, uint32_t, uint32_t, a[i] - total)
 /* { dg-final { scan-kept vec_sums {h2t_gen_total\(H2T_BY_ADD} } } */
 /* { dg-final { scan-kept vec_finds_least {h2t_gen_total\(H2T_BY_SMIN} } } */
@@ -83,7 +84,7 @@ void
 helper_vec_compares (void *d, int32_t *a, int32_t *b, CPUArchState *env)
 {
   EACH_ELEMENT
-    set_bit_of (d, i, a[i] < b[i]);
+  set_bit_of (d, i, a[i] < b[i]);
 }
 /* { dg-final { scan-kept vec_compares {h2t_gen_st_bits\(MO_32} } } */
 
@@ -100,7 +101,7 @@ void
 helper_vec_reverses (uint32_t *d, uint32_t *a, CPUArchState *env)
 {
   EACH_ELEMENT
-    d[i] = a[LENGTH - 1 - i];
+  d[i] = a[LENGTH - 1 - i];
 }
 /* { dg-final { scan-kept vec_reverses {H2T_OVERLAP.*H2T_GATHER} } } */
 
@@ -108,7 +109,7 @@ void
 helper_vec_looks_up (uint8_t *d, uint8_t *table, uint8_t *indexes, CPUArchState *env)
 {
   EACH_ELEMENT
-    d[i] = indexes[i] < 48 ? table[indexes[i]] : 0;
+  d[i] = indexes[i] < 48 ? table[indexes[i]] : 0;
 }
 /* { dg-final { scan-kept vec_looks_up {H2T_GATHER.*h2t_peeked} } } */
 
@@ -116,7 +117,7 @@ void
 helper_divides_elements (uint32_t *d, uint32_t *a, CPUArchState *env)
 {
   EACH_ELEMENT
-    d[i] = a[i] ? d[i] / a[i] : 0;
+  d[i] = a[i] ? d[i] / a[i] : 0;
 }
 /* { dg-final { scan-kept divides_elements {h2t_expect_turns} } } */
 
@@ -125,7 +126,7 @@ void
 helper_sums_prefixes (uint32_t *d, CPUArchState *env)
 {
   EACH_ELEMENT
-    d[i + 1] += d[i];
+  d[i + 1] += d[i];
 }
 /* { dg-final { scan-kept sums_prefixes {H2T_OVERLAP} } } */
 
@@ -152,7 +153,7 @@ helper_vec_loads (int32_t *d, uint32_t address, CPUArchState *env)
     SATURATED = 2;
   else
     EACH_ELEMENT
-      d[i] = *host++;
+  d[i] = *host++;
 }
 /* { dg-final { scan-kept vec_loads {h2t_gen_probe\(0, .*H2T_READS\)} } } */
 
@@ -160,8 +161,8 @@ void
 helper_vec_stores (uint8_t *a, void *mask, uint32_t address, CPUArchState *env)
 {
   EACH_ELEMENT
-    if (bit_of (mask, i))
-      cpu_stb_data_ra (env, address + i, a[i], GETPC ());
+  if (bit_of (mask, i))
+    cpu_stb_data_ra (env, address + i, a[i], GETPC ());
 }
 /* { dg-final { scan-kept vec_stores {h2t_gen_all_set.*H2T_WRITES \| H2T_IN_ORDER} } } */
 

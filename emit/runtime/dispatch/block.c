@@ -43,7 +43,8 @@ H2T_SHARED int h2t_next_place(void)
 H2T_SHARED void h2t_note_call(const TCGHelperInfo *info, TCGTemp *const *temps, int count)
 {
     for (int i = 1; i <= count; i++) {
-        h2t_this_block.has_calls |= h2t_is_pointer_argument(info, i) && temps[i] != tcgv_ptr_temp(tcg_env);
+        h2t_this_block.has_calls |=
+            h2t_is_pointer_argument(info, i) && temps[i] != tcgv_ptr_temp(tcg_env);
     }
 }
 

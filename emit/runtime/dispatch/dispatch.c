@@ -128,7 +128,8 @@ static bool h2t_observe_now(H2TSite *site, int count)
     for (int i = 0; i < count; i++) {
         int64_t offset;
 
-        arguments[i] = h2t_find_env_offset(site->temps[1 + i], &offset) ? (uintptr_t)cpu_env(cpu) + offset : 0;
+        arguments[i] =
+            h2t_find_env_offset(site->temps[1 + i], &offset) ? (uintptr_t)cpu_env(cpu) + offset : 0;
     }
     h2t_take_snapshot(site->entry->observing, cpu_env(cpu), arguments, site->snapshot);
     h2t_guess_snapshot(site, cpu_env(cpu));

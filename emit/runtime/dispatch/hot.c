@@ -286,9 +286,9 @@ H2T_SHARED void h2t_count_site(H2TSite *site, bool is_exit)
 {
     const bool is_soon_hot = site->entry->first->size == H2T_HAS_VECTORS && !is_exit;
     const H2TEmitter *observing = site->entry->observing;
-    const int runs = is_soon_hot                                    ? H2T_VECTOR_RUNS
+    const int runs = is_soon_hot                                       ? H2T_VECTOR_RUNS
                      : observing && observing->size == H2T_VECTOR_PATH ? H2T_VECTOR_PATH_RUNS
-                                                                    : H2T_SCALAR_RUNS;
+                                                                       : H2T_SCALAR_RUNS;
     const int weight = H2T_HOT_SAMPLES * H2T_SAMPLE_WEIGHT / runs;
 
     /* The whole block is promoted, so one of several calls in a row will do. */

@@ -57,7 +57,8 @@ H2T_SHARED void h2t_protect_sse_helpers(void)
     }
     QTAILQ_FOREACH (op, &tcg_ctx->ops, link) {
         may_be_in_use |= op->opc == INDEX_op_set_label || h2t_uses_upper_halves(op);
-        if (may_be_in_use && op->opc == INDEX_op_call && h2t_count_pointers(op) >= fewest_pointers) {
+        if (may_be_in_use && op->opc == INDEX_op_call &&
+            h2t_count_pointers(op) >= fewest_pointers) {
             tcg_ctx->emit_before_op = op;
             tcg_gen_call0(info.func, &info, NULL);
             tcg_ctx->emit_before_op = NULL;

@@ -14,7 +14,8 @@
 /* What QEMU does with a block whose translation ends with one of these. */
 enum { H2T_RETRY_WITH_HALF = -2, H2T_RETRY_BLOCK = -3 };
 
-/* QEMU's own, by other names, since their header depends on the target.  Only user mode has them. */
+/* QEMU's own, by other names, since their header depends on the target.  Only user mode has them.
+ */
 void h2t_mmap_lock(void) asm("mmap_lock") __attribute__((weak));
 void h2t_mmap_unlock(void) asm("mmap_unlock") __attribute__((weak));
 

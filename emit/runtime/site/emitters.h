@@ -53,7 +53,13 @@ typedef struct H2TObservation {
  * What an emitter takes to translate.  A hot path follows pointers, or observes.  A vector path
  * observes, for a loop or for guest memory.
  */
-typedef enum H2TSize { H2T_SMALL, H2T_LARGE, H2T_HAS_VECTORS, H2T_HOT_PATH, H2T_VECTOR_PATH } H2TSize;
+typedef enum H2TSize {
+    H2T_SMALL,
+    H2T_LARGE,
+    H2T_HAS_VECTORS,
+    H2T_HOT_PATH,
+    H2T_VECTOR_PATH
+} H2TSize;
 
 typedef struct H2TEmitter {
     const char *name;
@@ -243,8 +249,8 @@ void h2t_gen_qemu_st_i64(TCGv_i64 from, TCGTemp *address, MemOpIdx how);
 enum { H2T_READS = 1, H2T_WRITES = 2, H2T_IN_ORDER = 4 };
 
 /*
- * Leaves for the call unless @bytes at @address, and all else that the site accesses in that window,
- * are plain memory within one page.  With no @mmu_index, it is that of data accesses.
+ * Leaves for the call unless @bytes at @address, and all else that the site accesses in that
+ * window, are plain memory within one page.  With no @mmu_index, it is that of data accesses.
  */
 void h2t_gen_probe(int window, TCGv_i64 address, int64_t bytes, TCGv_i64 mmu_index, int uses);
 /* Whether the first @count bits at @offset are all set. */
@@ -279,7 +285,14 @@ void h2t_gen_st_bits(unsigned vece, TCGv_vec lanes, intptr_t offset, int64_t fir
                      int64_t bytes_left);
 
 typedef enum H2TCombiner {
-    H2T_BY_ADD, H2T_BY_AND, H2T_BY_OR, H2T_BY_XOR, H2T_BY_SMIN, H2T_BY_SMAX, H2T_BY_UMIN, H2T_BY_UMAX
+    H2T_BY_ADD,
+    H2T_BY_AND,
+    H2T_BY_OR,
+    H2T_BY_XOR,
+    H2T_BY_SMIN,
+    H2T_BY_SMAX,
+    H2T_BY_UMIN,
+    H2T_BY_UMAX
 } H2TCombiner;
 
 void h2t_gen_accumulate(H2TCombiner combiner, unsigned vece, TCGv_vec lanes);

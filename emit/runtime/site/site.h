@@ -53,7 +53,7 @@ typedef struct H2TSite {
     uint64_t ticket;      /* which gets this */
     bool is_steady;       /* its state is taken to change hardly at all */
     bool is_emitting;
-    bool defers_stores; /* of vectors, since it loads what it would have stored by then */
+    bool defers_stores;     /* of vectors, since it loads what it would have stored by then */
     bool is_demanded;       /* the front end called the emitter itself */
     void *context;          /* and gave it this */
     const char *standalone; /* the name of an emitter that runs without the dispatcher */

@@ -31,13 +31,16 @@ H2T_SHARED void h2t_take_snapshot(const H2TEmitter *emitter, const void *env,
         const bool is_missing = row->place == H2T_VARIABLE && !row->variable;
 
         if (row->place == H2T_OPERAND) {
-            const intptr_t offset = (intptr_t)(arguments[row->pointer] - (uintptr_t)env) + row->offset;
+            const intptr_t offset =
+                (intptr_t)(arguments[row->pointer] - (uintptr_t)env) + row->offset;
 
-            snapshot[n] = h2t_is_in_cpu(offset, row->bytes) ? h2t_peek((const uint8_t *)env + offset, row->bytes) : 0;
+            snapshot[n] = h2t_is_in_cpu(offset, row->bytes)
+                              ? h2t_peek((const uint8_t *)env + offset, row->bytes)
+                              : 0;
         } else {
             snapshot[n] = row->place == H2T_ARGUMENT ? (int64_t)arguments[row->offset]
-                          : is_missing               ? 0
-                                                     : h2t_peek(h2t_address_of(row, env), row->bytes);
+                          : is_missing ? 0
+                                       : h2t_peek(h2t_address_of(row, env), row->bytes);
         }
     }
 }
@@ -45,10 +48,11 @@ H2T_SHARED void h2t_take_snapshot(const H2TEmitter *emitter, const void *env,
 /* What @temp was last copied from, or itself.  Labels are ignored, since this is only a guess. */
 static const TCGTemp *h2t_last_source(const TCGTemp *temp)
 {
-    enum { NEARBY_OPS = 2000 };
+    enum { NEARBY_OPS = 300 };
     const TCGOp *op = tcg_last_op();
 
-    for (int n = 0; op && n < NEARBY_OPS && temp->kind != TEMP_CONST; n++, op = QTAILQ_PREV(op, link)) {
+    for (int n = 0; op && n < NEARBY_OPS && temp->kind != TEMP_CONST;
+         n++, op = QTAILQ_PREV(op, link)) {
         if (h2t_defines(op, temp)) {
             if (!g_str_has_prefix(tcg_op_defs[op->opc].name, "mov") || h2t_input_count(op) != 1) {
                 break;
@@ -78,7 +82,8 @@ H2T_SHARED void h2t_guess_snapshot(H2TSite *site, const void *env)
         if (temp->kind == TEMP_CONST) {
             site->snapshot[n] = (int64_t)extract64(temp->val, 0, 8 * row->bytes);
         } else if (temp->kind == TEMP_GLOBAL && temp->mem_base == tcgv_ptr_temp(tcg_env)) {
-            site->snapshot[n] = h2t_peek((const uint8_t *)env + temp->mem_offset, tcg_type_size(temp->type));
+            site->snapshot[n] =
+                h2t_peek((const uint8_t *)env + temp->mem_offset, tcg_type_size(temp->type));
         }
     }
 }
@@ -205,7 +210,8 @@ H2T_SHARED H2TObservation h2t_row_at_site(const H2TSite *site, const H2TObservat
     if (row->place != H2T_OPERAND) {
         return *row;
     }
-    return (H2TObservation)H2T_IN_STATE((int)site->args[1 + row->pointer].number + row->offset, row->bytes, row->mask);
+    return (H2TObservation)H2T_IN_STATE((int)site->args[1 + row->pointer].number + row->offset,
+                                        row->bytes, row->mask);
 }
 
 static void h2t_gen_comparisons(H2TSite *site)

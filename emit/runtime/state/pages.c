@@ -3,7 +3,8 @@
  * not do: they let a guest read QEMU's memory, and a page that it may only execute or write.
  *
  * The tables change only under QEMU's lock for mappings, and a page is forgotten when its
- * mapping does.  Generated code reads them with no lock, just as a helper uses a pointer after its probe.
+ * mapping does.  Generated code reads them with no lock, just as a helper uses a pointer after its
+ * probe.
  */
 #include "qemu/osdep.h"
 #include "state/state.h"
@@ -27,7 +28,8 @@ extern H2TSetFlags __real_page_set_flags H2T_SHARED, __wrap_page_set_flags;
 static uint64_t h2t_known_pages[2][H2T_KNOWN_PAGES];
 static bool h2t_has_known_pages;
 
-/* For a 32-bit guest the upper halves of the addresses may hold anything, which only forgets more. */
+/* For a 32-bit guest the upper halves of the addresses may hold anything, which only forgets more.
+ */
 H2T_SHARED void __wrap_page_set_flags(uint64_t first, uint64_t last, uint64_t set, uint64_t clear)
 {
     if (h2t_has_known_pages) {

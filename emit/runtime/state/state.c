@@ -202,8 +202,8 @@ static TCGType h2t_type_for_clear(intptr_t offset, intptr_t bytes)
         /* After a 256-bit op, some hosts run the SSE code of the remaining helpers slowly. */
         const bool is_wanted = type == TCG_TYPE_V128 || h2t_site.vector_type == type;
 
-        if (is_wanted && !h2t_is_window(offset) && offset % 16 == 0 && bytes >= tcg_type_size(type) &&
-            tcg_op_supported(INDEX_op_add_vec, type, 0) &&
+        if (is_wanted && !h2t_is_window(offset) && offset % 16 == 0 &&
+            bytes >= tcg_type_size(type) && tcg_op_supported(INDEX_op_add_vec, type, 0) &&
             !h2t_touches_global(offset, tcg_type_size(type))) {
             return type;
         }

@@ -1,6 +1,7 @@
 /*
- * Guest memory behind a host pointer.  A probe is inlined only for where it succeeds with no effect:
- * in system mode a hit in QEMU's TLB with no flag set, and in user mode a page that pages.c knows.
+ * Guest memory behind a host pointer.  A probe is inlined only for where it succeeds with no
+ * effect: in system mode a hit in QEMU's TLB with no flag set, and in user mode a page that pages.c
+ * knows.
  */
 #include "qemu/osdep.h"
 #include "state/state.h"
@@ -29,10 +30,11 @@ H2T_SHARED void h2t_gen_probe(int window, TCGv_i64 address, int64_t bytes, TCGv_
         return;
     }
     h2t_note_guest_access();
-    H2T_REQUIRE(H2T_GUEST_ACCESS, (is_system ? mmu_index != NULL : h2t_knows_pages()) &&
-                                      !h2t_needs_barriers(uses));
+    H2T_REQUIRE(H2T_GUEST_ACCESS,
+                (is_system ? mmu_index != NULL : h2t_knows_pages()) && !h2t_needs_barriers(uses));
 
-    /* A fault shows the guest the globals, so they must be in memory; the probe's branch does that. */
+    /* A fault shows the guest the globals, so they must be in memory; the probe's branch does that.
+     */
     H2TWindow *own = &h2t_site.windows[window];
     *own = (H2TWindow){tcg_temp_new_i64(), tcg_temp_new_i64(), mmu_index, uses, 0, bytes};
     tcg_gen_mov_i64(own->address, address);
@@ -101,8 +103,9 @@ static void h2t_gen_system_probe(const H2TWindow *window, TCGv_i64 first, TCGv_i
     tcg_gen_andi_i64(last, last, qemu_target_page_mask());
     for (int use = H2T_READS; use <= H2T_WRITES; use++) {
         if (window->uses & use) {
-            tcg_gen_ld_i64(word, entry, use == H2T_READS ? offsetof(CPUTLBEntry, addr_read)
-                                                         : offsetof(CPUTLBEntry, addr_write));
+            tcg_gen_ld_i64(word, entry,
+                           use == H2T_READS ? offsetof(CPUTLBEntry, addr_read)
+                                            : offsetof(CPUTLBEntry, addr_write));
             tcg_gen_brcond_i64(TCG_COND_NE, word, last, window->miss);
         }
     }
@@ -118,7 +121,8 @@ static void h2t_gen_probe_test(const H2TWindow *window)
 
     tcg_gen_addi_i64(first, window->address, window->from);
     tcg_gen_addi_i64(last, window->address, window->to - 1);
-    (window->miss == h2t_site.cold ? h2t_gen_system_probe : h2t_gen_user_probe)(window, first, last);
+    (window->miss == h2t_site.cold ? h2t_gen_system_probe : h2t_gen_user_probe)(window, first,
+                                                                                last);
     tcg_temp_free_i64(first);
     tcg_temp_free_i64(last);
 }
@@ -128,7 +132,8 @@ H2T_SHARED void h2t_finish_probes(H2TSite *site)
     for (const H2TWindow *window = site->windows; window < site->windows + H2T_MAX_WINDOWS;
          window++) {
         if (window->host && site->outcome == H2T_INLINED) {
-            H2T_REQUIRE(H2T_GUEST_ACCESS, window->to - window->from <= (intptr_t)qemu_target_page_size());
+            H2T_REQUIRE(H2T_GUEST_ACCESS,
+                        window->to - window->from <= (intptr_t)qemu_target_page_size());
             tcg_ctx->emit_before_op = QTAILQ_NEXT(window->place, link);
             h2t_gen_probe_test(window);
             tcg_ctx->emit_before_op = NULL;

@@ -1,4 +1,5 @@
-/* For the loops that a helper's state bounds: their vectors, their totals and the masks they make. */
+/* For the loops that a helper's state bounds: their vectors, their totals and the masks they make.
+ */
 #include "qemu/osdep.h"
 #include "vector/vector.h"
 
@@ -73,7 +74,8 @@ static void h2t_gen_join_words(H2TCombiner combiner, MemOp size, TCGv_i64 to, in
     TCGv_i64 word = tcg_temp_ebb_new_i64();
 
     for (int n = 0; n < h2t_site.vector_bytes / 8; n++) {
-        h2t_gen_host_load(tcgv_i64_temp(n ? word : to), h2t_frame(), h2t_frame_scratch() + INT64_C(8) * n, size);
+        h2t_gen_host_load(tcgv_i64_temp(n ? word : to), h2t_frame(),
+                          h2t_frame_scratch() + INT64_C(8) * n, size);
         if (n) {
             tcg_gen_shli_i64(word, word, (int64_t)n * shift);
             h2t_combiners[combiner].on_numbers(to, to, word);

@@ -28,8 +28,8 @@ H2T_SHARED int h2t_note_lanes(intptr_t offset, intptr_t size)
 }
 
 /*
- * TCG makes a host fault on a 16-byte access that is not aligned, and guest memory may not be.  In the
- * state, other sizes are not worth having unaligned either.
+ * TCG makes a host fault on a 16-byte access that is not aligned, and guest memory may not be.  In
+ * the state, other sizes are not worth having unaligned either.
  */
 static bool h2t_is_aligned_vector(intptr_t offset)
 {
@@ -107,8 +107,7 @@ H2T_SHARED int h2t_widest_load(intptr_t offset, intptr_t size)
     if (h2t_is_window(offset)) {
         return h2t_is_aligned_vector(offset) ? H2T_MAX_VECTOR_BYTES : 8;
     }
-    for (int n = 0; op && n < H2T_MAX_OPS_BACK;
-         n++, op = QTAILQ_PREV(op, link)) {
+    for (int n = 0; op && n < H2T_MAX_OPS_BACK; n++, op = QTAILQ_PREV(op, link)) {
         const int bytes = h2t_stored_bytes(op);
 
         if (bytes && (intptr_t)op->args[2] < offset + size &&
@@ -235,7 +234,8 @@ H2T_SHARED void h2t_gen_st_lanes(TCGv_vec from, intptr_t offset, int64_t bytes_l
 
     TCGv_ptr base = h2t_base_for(&offset, bytes, H2T_WRITES);
     /* TCG gives a later load the stored temporary itself, for as long as that keeps its value. */
-    if (done == h2t_site.vector_bytes && base == tcg_env && tcgv_vec_temp(from)->kind != TEMP_CONST) {
+    if (done == h2t_site.vector_bytes && base == tcg_env &&
+        tcgv_vec_temp(from)->kind != TEMP_CONST) {
         TCGv_vec kept = tcg_temp_new_vec(type);
 
         tcg_gen_mov_vec(kept, from);
