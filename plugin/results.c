@@ -184,7 +184,7 @@ try_helper (struct helper *helper, struct pass_options options, struct emitted *
   if (versions)
     fputs (versions, log);
   free (versions);
-  if (kept.location && !observes)
+  if (kept.location && !observes && (is_plain || kept.reason != refusal->reason))
     {
       fputs ("  not with its loops kept: ", log);
       log_refusal (&kept, log);

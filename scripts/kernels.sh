@@ -33,9 +33,9 @@ everyday_system() {
     echo "$folder"
 }
 
-# vector_system TARGET: prints a folder with Debian 13's kernel, and an initrd whose init has the vectorised loops run the kernel that
-# $loop names, $times times.  For riscv64 it has firmware too.
-vector_system() {
+# vector_machine TARGET COMMAND: prints QEMU's arguments, one a line, for a system with Debian 13's kernel.  It runs that command,
+# which may use /loops and /vector-faults.
+vector_machine() {
     local programs folder=$cache/guests/vector-system-$1
     programs=$("$top/scripts/build-guests")
     if [ ! -e "$folder/kernel" ] && [ "$1" = aarch64 ]; then
@@ -48,9 +48,10 @@ vector_system() {
     ln -sfn usr/bin "$folder/root/bin"
     cp "$programs/loops-$1" "$folder/root/loops"
     cp "$programs/vector-faults-$1" "$folder/root/vector-faults"
-    # shellcheck disable=SC2016 # The guest expands these.
-    pack_initrd "$folder" 'for n in $(busybox seq "${times:-0}"); do /loops "$loop"; done' '[ -n "$times" ] || /vector-faults'
-    echo "$folder"
+    pack_initrd "$folder" "$2"
+    printf '%s\n' -M virt -cpu max -m 1G -nographic -nic none -no-reboot -kernel "$folder/kernel" -initrd "$folder/initrd" \
+        -append 'quiet loglevel=0 panic=-1'
+    [ "$1" = aarch64 ] || printf '%s\n' -bios "$folder/firmware"
 }
 
 # make_initrd FOLDER TARGET DEBIAN_ARCH KERNEL_PACKAGE CPUS: its init decodes a picture on each CPU.

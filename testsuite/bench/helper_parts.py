@@ -5,7 +5,7 @@ import statistics
 import subprocess
 from pathlib import Path
 
-from project import BUILD, COMPILER, RESULTS, TOP, WRAPPER, from_library, output_of, qemu, script
+from project import RESULTS, TOP, WRAPPER, from_library, output_of, qemu, script
 
 HEXAGON_FLAGS = "@helper2tcg/hexagon/compile.rsp"
 WORST_SHOWN = 10

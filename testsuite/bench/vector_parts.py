@@ -60,9 +60,7 @@ def vectors() -> None:
 
 def booted_rows() -> Iterator[Row]:
     for target in "aarch64", "riscv64":
-        files = Path(from_library("vector_system", target))
-        words: Command = [*"-M virt -cpu max -m 1G -nographic -nic none -no-reboot".split(), "-kernel", files / "kernel", "-initrd", files / "initrd"]
-        words += ["-append", f"quiet loglevel=0 panic=-1 loop=blend times={BOOTED_RUNS}", *(["-bios", files / "firmware"] if target == "riscv64" else [])]
+        words = from_library("vector_machine", target, "; ".join(["/loops blend"] * BOOTED_RUNS)).splitlines()
         yield interleave(target, *([*start, folder / f"qemu-system-{target}", *words] for start, folder in sides("system", f"system-{target}")))
 
 

@@ -39,7 +39,7 @@ void helper_leaks (CPUArchState *env) { env->wide = (uintptr_t) env; }
 int helper_scatters (CPUArchState *env) { env->v[0].b[env->pc & 127] = 1; return env->v[0].b[3]; }
 /* { dg-final { scan-log {^scatters: .*\[run-time-index\]$} } } */
 void helper_fills (CPUArchState *env) { memset (env->bytes, 1, env->pc); }
-/* { dg-final { scan-log {^fills: .*\[run-time-length\]$} } } */
+/* { dg-final { scan-log {^  only as observed; otherwise: copies or fills .*\[run-time-length\]$} } } */
 unsigned helper_gcd (unsigned a, unsigned b) { while (b) { unsigned t = a % b; a = b; b = t; } return a; }
 /* { dg-final { scan-log {^gcd: .*\[unbounded-loop\]$} } } */
 int helper_no_unwind (CPUArchState *env, int a) { return cpu_ldub_data (env, a); }
