@@ -140,7 +140,7 @@ read_table (struct state *state, const struct symbol *table, const struct place 
     else if (relocation->offset < end && relocation->offset + 8 > place->offset)
       {
         if (place->index && needs_only_arguments (state->run, place->index))
-          ask_for_constant (state, place->index, REASON_INDIRECT_CALL);
+          ask_for_constant (state, place->index, REASON_INDIRECT_CALL, NULL);
         else
           give_up (state, REASON_UNKNOWN_POINTER, "picks a pointer from a table at run time");
         return constant (0);
@@ -278,7 +278,7 @@ resolve (struct state *state, const struct address *address, unsigned size, bool
   if (root->op == OP_LOCAL && place->count > MAX_LOCAL_CHOICES
       && needs_only_arguments (state->run, place->index))
     {
-      ask_for_constant (state, place->index, REASON_RUN_TIME_INDEX);
+      ask_for_constant (state, place->index, REASON_RUN_TIME_INDEX, arena_printf ("needs more than %s", limit_text (LIMIT_LOCAL_CHOICES)));
       return false;
     }
 

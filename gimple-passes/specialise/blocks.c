@@ -7,7 +7,7 @@ constant_size (struct state *state, struct value *size)
 {
   if (!is_constant (size))
     {
-      ask_for_constant (state, size, REASON_RUN_TIME_LENGTH);
+      ask_for_constant (state, size, REASON_RUN_TIME_LENGTH, NULL);
       return 0;
     }
   check_limit (LIMIT_BLOCK_BYTES, size->number);

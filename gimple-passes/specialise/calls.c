@@ -24,7 +24,7 @@ struct value *
 commit_stores (struct state *state)
 {
   if (state->run->open_clear)
-    ask_for_constant (state, state->run->open_length, REASON_RUN_TIME_LENGTH);
+    ask_for_constant (state, state->run->open_length, REASON_RUN_TIME_LENGTH, NULL);
 
   struct value *predicate = path_condition (
       paths_within (state->paths, paths_except (all_paths, state->run->cold_paths)));

@@ -67,7 +67,7 @@ note_access (struct state *state, struct area area, int64_t offset, unsigned siz
   if (area.base->op == OP_LOCAL)
     return;
   if (run->open_clear)
-    ask_for_constant (state, run->open_length, REASON_RUN_TIME_LENGTH);
+    ask_for_constant (state, run->open_length, REASON_RUN_TIME_LENGTH, NULL);
 
   run->body->has_unaligned_access |= area.base->op == OP_PARAMETER && offset % size;
   run->reads_after_guest |= run->effects.count != 0 && !is_write;

@@ -176,12 +176,26 @@ count_turns (struct value *goes_on)
       constant (0));
 }
 
+/* A loop over groups of elements, as a cipher's is, divides its fields by the size of a group.  It
+   cannot be kept, so it is taken to go from the first group to the second.  */
+static void
+assume_group (struct state *entry, const struct value *v, int64_t group)
+{
+  const unsigned shift = v->op == OP_EXTRACT ? v->pos : v->op == OP_SHR && is_constant (v->in[1]) ? v->in[1]->number : 0;
+
+  if (shift && v->in[0]->op == OP_OBSERVED && v->in[0]->subject->op == OP_LOAD && !is_stopped (entry->run))
+    narrow_observed (entry, v->in[0], constant (group << shift));
+}
+
 /* A small start keeps a counter from wrapping.  For one that is a field, see assume_no_restart.  */
 static void
 limit_start (struct state *entry, struct variable *counter)
 {
   struct value *source = unwrapped (counter->start);
 
+  assume_group (entry, counter->start, 0);
+  if (is_stopped (entry->run))
+    return;
   if (source->op == OP_OBSERVED && source->subject->op == OP_LOAD && !entry->run->has_kept_loops)
     narrow_observed (entry, source, constant (0));
   else if (is_early (counter->start) && !is_constant (counter->start))
@@ -210,6 +224,10 @@ find_turns (const struct source_loop *loop, struct state *entry)
 
   struct value *turns = goes_on && entry->paths != no_path ? count_turns (goes_on) : NULL;
   struct value *bound = turns ? goes_on->in[1] : NULL;
+  if (bound)
+    assume_group (entry, bound, 1);
+  if (is_stopped (entry->run))
+    return NULL;
   /* That saves many tests.  */
   if (bound && unwrapped (bound)->op == OP_OBSERVED && !fits (bound, TURN_COUNT_BITS, false))
     {

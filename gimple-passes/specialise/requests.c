@@ -187,9 +187,9 @@ ask_beside_kept_loops (struct state *state, struct value *v, const struct refusa
 }
 
 void
-ask_for_constant (struct state *state, struct value *v, enum reason otherwise)
+ask_for_constant (struct state *state, struct value *v, enum reason otherwise, const char *detail)
 {
-  const struct refusal refusal = { otherwise, NULL, current_location };
+  const struct refusal refusal = { otherwise, detail, current_location };
 
   if (state->run->tactics.keeps_loops)
     {

@@ -175,7 +175,7 @@ check_loop_exit (struct frame *frame, struct state *state, const struct block *b
     return false;
   if (turns > MAX_UNDECIDED_TURNS + 1 || state->run->tactics.keeps_loops
       || (state->run->pointer_parameters && needs_only_arguments (state->run, condition)))
-    ask_for_constant (state, condition, REASON_UNBOUNDED_LOOP);
+    ask_for_constant (state, condition, REASON_UNBOUNDED_LOOP, NULL);
   return state->paths != no_path;
 }
 

@@ -22,6 +22,7 @@ enum
   SMALL_VECTOR = 16,
   MOST_BYTES_IN_GLOBALS = 64, /* a strip no longer than this is taken for scalar registers */
   NARROWING_OPS = 16,
+  LONG_CHAIN_OPS = 40,
   REGISTER_MOVE_OPS = 10
 };
 
@@ -283,13 +284,14 @@ plan_aligned (struct plans *plans, const struct strip *strip, const struct body 
       const struct plan scalar = best_plan (strip, false);
       loop = scalar.cost < loop.cost ? scalar : loop;
     }
-  if (loop.store)
-    {
-      PUSH (own.loops, loop);
-      own.cost = loop.cost;
-    }
-  else
+  /* The columns of a hash's round are a chain, of which vectors would repeat the most.  */
+  if (!loop.store || (strip->bytes == SMALL_VECTOR && !body->is_one_of_several && loop.cost > LONG_CHAIN_OPS))
     add_flat (&own, strip);
+  if (loop.store && (!own.flat.count || loop.cost <= own.cost))
+    {
+      own = (struct plans){ .cost = loop.cost };
+      PUSH (own.loops, loop);
+    }
 
   const int64_t half = strip->bytes / 2;
   if (!is_plain && halvings && half % WIDEST_VECTOR == 0 && !body->is_one_of_several)

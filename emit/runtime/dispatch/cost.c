@@ -115,7 +115,10 @@ H2T_SHARED int h2t_call_cost(const H2TSite *site)
                                                                   : 2;
 
     if (site->emitter->size == H2T_VECTOR_PATH) {
-        return H2T_VECTOR_PATH_COST + (int)(site->vector_work + site->other_work);
+        const int work = (int)(site->vector_work + site->other_work);
+
+        /* With no loop to run, the helper does what the inline code does. */
+        return H2T_VECTOR_PATH_COST + (work ? work : estimate->scalar_cost);
     }
     if (h2t_is_mostly_vectors(estimate)) {
         return (site->vector_work + MIN(site->vector_work, H2T_SHORT_LOOP_OPS)) / 2 +
