@@ -1,5 +1,5 @@
-/* Comparisons of the host's floating-point numbers, as integer operations on their bits.  Only
-   numbers that come straight from memory are followed: all else that makes one is refused.  */
+/* Comparisons and widening of the host's floating-point numbers, as integer operations on their
+   bits.  Only numbers that come from memory are followed: all else that makes one is refused.  */
 
 #include "gimple-passes/read/reader.h"
 
@@ -25,10 +25,21 @@ is_float_load (const gimple *statement)
          && bits_type (TREE_TYPE (gimple_assign_lhs (statement))).bits;
 }
 
+static bool
+is_widening (const gimple *statement)
+{
+  return gimple_assign_cast_p (statement)
+         && CONVERT_EXPR_CODE_P (gimple_assign_rhs_code (statement))
+         && bits_type (TREE_TYPE (gimple_assign_lhs (statement))).bits == 64
+         && bits_type (TREE_TYPE (gimple_assign_rhs1 (statement))).bits == 32
+         && TREE_CODE (gimple_assign_lhs (statement)) == SSA_NAME;
+}
+
 operand
 reader::float_bits (tree number)
 {
-  if (TREE_CODE (number) != SSA_NAME || !is_float_load (SSA_NAME_DEF_STMT (number)))
+  if (TREE_CODE (number) != SSA_NAME
+      || !(is_float_load (SSA_NAME_DEF_STMT (number)) || is_widening (SSA_NAME_DEF_STMT (number))))
     return unsupported (REASON_FLOATING_POINT, nullptr);
 
   operand bits = ssa_register (number);
@@ -36,16 +47,56 @@ reader::float_bits (tree number)
   return bits;
 }
 
-bool
-reader::read_float_load (gassign *assignment)
+/* A subnormal number becomes a normal one, and a NaN a quiet one.  */
+operand
+reader::widen_float (operand narrow)
 {
-  if (!is_float_load (assignment))
-    return false;
+  constexpr int64_t FRACTION = 23, WIDE_FRACTION = 52, MORE_BIAS = 1023 - 127,
+                    INFINITE = INT64_C (0xff) << FRACTION,
+                    WIDE_INFINITE = INT64_C (0x7ff) << WIDE_FRACTION,
+                    QUIET = INT64_C (1) << (WIDE_FRACTION - 1);
+  const auto of = [this] (code what, operand a, operand b)
+    { return emit (what, what == CODE_LT ? BOOL_TYPE : OFFSET_TYPE, { a, b }); };
+  const auto if_above = [&] (operand a, int64_t bound, operand result)
+    {
+      return emit (CODE_SELECT, OFFSET_TYPE,
+                   { of (CODE_LT, constant (bound), a), result, constant (0) });
+    };
 
-  const operand target = float_bits (gimple_assign_lhs (assignment));
-  const operand inputs[]
-      = { locate (gimple_assign_rhs1 (assignment)).address, constant (target.type.bits / 8) };
-  emit_to (target, CODE_LOAD, inputs, ARRAY_SIZE (inputs));
+  const operand bits = emit (CODE_CONVERT, OFFSET_TYPE, { narrow });
+  const operand magnitude = of (CODE_AND, bits, constant (INT32_MAX));
+  const operand zeros = emit (CODE_CLZ, OFFSET_TYPE, { magnitude });
+  const operand shift = of (CODE_MAX, of (CODE_SUB, zeros, constant (63 - FRACTION)), constant (0));
+  const operand finite = of (
+      CODE_ADD, of (CODE_SHL, magnitude, of (CODE_ADD, shift, constant (WIDE_FRACTION - FRACTION))),
+      of (CODE_SHL, of (CODE_SUB, constant (MORE_BIAS), shift), constant (WIDE_FRACTION)));
+  const operand special = of (CODE_OR, if_above (magnitude, INFINITE - 1, constant (WIDE_INFINITE)),
+                              if_above (magnitude, INFINITE, constant (QUIET)));
+  return of (CODE_OR, of (CODE_OR, if_above (magnitude, 0, finite), special),
+             of (CODE_AND, bits, constant (INT64_MIN)));
+}
+
+bool
+reader::read_float_move (gassign *assignment)
+{
+  tree target = gimple_assign_lhs (assignment), source = gimple_assign_rhs1 (assignment);
+  const operand bytes = constant (bits_type (TREE_TYPE (target)).bits / 8);
+
+  if (is_float_load (assignment))
+    {
+      const operand inputs[] = { locate (source).address, bytes };
+      emit_to (float_bits (target), CODE_LOAD, inputs, ARRAY_SIZE (inputs));
+    }
+  else if (is_widening (assignment))
+    {
+      const operand wide = widen_float (float_bits (source));
+      emit_to (float_bits (target), CODE_CONVERT, &wide, 1);
+    }
+  else if (bytes.constant[0] && gimple_store_p (assignment)
+           && !gimple_has_volatile_ops (assignment))
+    emit (CODE_STORE, NO_TYPE, { locate (target).address, bytes, float_bits (source) });
+  else
+    return false;
   return true;
 }
 

@@ -91,7 +91,7 @@ reader::read_assignment (gassign *assignment)
   const type of = type_of (TREE_TYPE (target));
   code what;
 
-  if (gimple_clobber_p (assignment) || read_float_load (assignment))
+  if (gimple_clobber_p (assignment) || read_float_move (assignment))
     return;
   if (AGGREGATE_TYPE_P (TREE_TYPE (target)))
     read_aggregate_assignment (target, first);

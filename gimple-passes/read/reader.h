@@ -45,7 +45,8 @@ private:
 
   /* floats.cc */
   operand float_bits (tree number);
-  bool read_float_load (gassign *assignment);
+  operand widen_float (operand narrow);
+  bool read_float_move (gassign *assignment);
   operand compare_floats (tree_code comparison, tree first, tree second);
 
   /* calls.cc */

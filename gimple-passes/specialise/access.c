@@ -278,7 +278,8 @@ resolve (struct state *state, const struct address *address, unsigned size, bool
   if (root->op == OP_LOCAL && place->count > MAX_LOCAL_CHOICES
       && needs_only_arguments (state->run, place->index))
     {
-      ask_for_constant (state, place->index, REASON_RUN_TIME_INDEX, arena_printf ("needs more than %s", limit_text (LIMIT_LOCAL_CHOICES)));
+      ask_for_constant (state, place->index, REASON_RUN_TIME_INDEX,
+                        arena_printf ("needs more than %s", limit_text (LIMIT_LOCAL_CHOICES)));
       return false;
     }
 

@@ -181,9 +181,12 @@ count_turns (struct value *goes_on)
 static void
 assume_group (struct state *entry, const struct value *v, int64_t group)
 {
-  const unsigned shift = v->op == OP_EXTRACT ? v->pos : v->op == OP_SHR && is_constant (v->in[1]) ? v->in[1]->number : 0;
+  const unsigned shift = v->op == OP_EXTRACT                         ? v->pos
+                         : v->op == OP_SHR && is_constant (v->in[1]) ? v->in[1]->number
+                                                                     : 0;
 
-  if (shift && v->in[0]->op == OP_OBSERVED && v->in[0]->subject->op == OP_LOAD && !is_stopped (entry->run))
+  if (shift && v->in[0]->op == OP_OBSERVED && v->in[0]->subject->op == OP_LOAD
+      && !is_stopped (entry->run))
     narrow_observed (entry, v->in[0], constant (group << shift));
 }
 

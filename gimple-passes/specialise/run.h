@@ -344,7 +344,8 @@ void add_device_exit (const struct run *run, sequence *regions);
 /* requests.c: these three stop the run, to have it repeated; the last two, for each number.  */
 void ask_for_rerun (struct state *state);
 void ask_for_one_of (struct state *state, struct value *v, number_list numbers);
-void ask_for_constant (struct state *state, struct value *v, enum reason otherwise, const char *detail);
+void ask_for_constant (struct state *state, struct value *v, enum reason otherwise,
+                       const char *detail);
 /* An argument that many branches of a vector helper test should be a constant.  */
 void note_argument_test (struct state *state, struct value *condition);
 struct value *find_subject (struct value *v);

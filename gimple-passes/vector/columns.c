@@ -285,7 +285,8 @@ plan_aligned (struct plans *plans, const struct strip *strip, const struct body 
       loop = scalar.cost < loop.cost ? scalar : loop;
     }
   /* The columns of a hash's round are a chain, of which vectors would repeat the most.  */
-  if (!loop.store || (strip->bytes == SMALL_VECTOR && !body->is_one_of_several && loop.cost > LONG_CHAIN_OPS))
+  if (!loop.store
+      || (strip->bytes == SMALL_VECTOR && !body->is_one_of_several && loop.cost > LONG_CHAIN_OPS))
     add_flat (&own, strip);
   if (loop.store && (!own.flat.count || loop.cost <= own.cost))
     {

@@ -75,3 +75,5 @@ static inline int from_library (int a) { return elsewhere (a); }
 static int own_callee (int a) { return from_library (a); }
 int helper_through_header (int a) { return own_callee (a); }
 /* { dg-final { scan-log {^through_header: calls 'elsewhere', .*\(own.c:500\)} } } */
+int helper_large_local (int a, int b) { int squares[100]; for (int i = 0; i < 100; i++) squares[i] = i * i; for (int i = 0; i < 10; i++) a = a * b + a; return squares[(unsigned) a % 100]; }
+/* { dg-final { scan-log {^large_local: needs more than 64 targets .*\[run-time-index\]$} } } */

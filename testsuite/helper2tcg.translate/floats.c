@@ -1,4 +1,4 @@
-/* The host's comparisons of floating-point numbers become integer ops.  Its arithmetic does not. */
+/* Comparing and widening the host's floating-point numbers become integer ops.  Sums do not.  */
 #include <stdint.h>
 #include "state.h"
 
@@ -36,6 +36,32 @@ helper_compares_edges (uint32_t a, uint32_t b)
                                   (b & sign) | (b & 4 ? infinity - 1 : 0) + (b & 3));
 }
 /* { dg-final { scan-log {^compares_edges: OK$} } } */
+
+uint64_t
+helper_widens (uint32_t a)
+{
+  union
+  {
+    uint32_t bits;
+    float number;
+  } narrow = { a };
+  union
+  {
+    uint64_t bits;
+    double number;
+  } wide;
+
+  wide.number = narrow.number;
+  return wide.bits;
+}
+/* { dg-final { scan-log {^widens: OK$} } } */
+
+uint64_t
+helper_widens_edges (uint32_t a, uint32_t b)
+{
+  return helper_widens ((a & 0x80000000) | (b & 32 ? 0x7f800000 : 0) | (a & 0x7fffff) >> (b & 31));
+}
+/* { dg-final { scan-log {^widens_edges: OK$} } } */
 
 uint32_t
 helper_compares_a_sum (CPUArchState *env)
