@@ -64,12 +64,12 @@ static void overlap_operands(const Helper *helper, Call *call)
 }
 
 /* Only a real one of a structure with bool members is sure to be valid. */
-static void point_at_structures(const Helper *helper, Call *call)
+static void point_at_structures(const Helper *helper, Call *call, const Call *seen)
 {
     for (const H2TNote *note = helper->unit->notes; note->kind != H2T_LAST_NOTE; note++) {
         if (note->kind == H2T_POINTEE && &helper->unit->emitters[note->row] == helper->emitter &&
             helper->emitter->signature[note->slot] == 'p') {
-            call->slots[note->slot].number = note->offset;
+            call->slots[note->slot].number = seen ? seen->slots[note->slot].number : note->offset;
         }
     }
 }
@@ -78,9 +78,10 @@ void choose_call(const Helper *helper, Call *call, unsigned attempt)
 {
     const char *signature = helper->emitter->signature;
     const int64_t area = operand_area() + (options.own_state ? 16 * random_below(16) : 0);
+    const Call *seen = helper->seen_count ? &helper->seen[attempt % helper->seen_count] : NULL;
 
-    *call = helper->seen_count ? helper->seen[attempt % helper->seen_count] : (Call){0};
-    for (int i = 1; !helper->seen_count && i < helper->slot_count; i++) {
+    *call = seen ? *seen : (Call){0};
+    for (int i = 1; !seen && i < helper->slot_count; i++) {
         if (signature[i] == 'p') {
             call->slots[i].number = area + (int64_t)OPERAND_BYTES * (i % (OPERAND_COUNT - 1));
         } else if (strchr("sul", signature[i])) {
@@ -90,9 +91,7 @@ void choose_call(const Helper *helper, Call *call, unsigned attempt)
     for (unsigned n = attempt ? random_below(2 * helper->slot_count) : 0; n > 0; n--) {
         overlap_operands(helper, call);
     }
-    if (!helper->seen_count) {
-        point_at_structures(helper, call);
-    }
+    point_at_structures(helper, call, seen);
 }
 
 void gen_arguments(const Helper *helper, const Call *call, TCGTemp **temps,

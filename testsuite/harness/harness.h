@@ -62,6 +62,8 @@ int isolated(int (*work)(Helper *), Helper *helper);
 void start_jit(void);
 void begin_block(void);
 const void *end_block(void);
+/* NULL if it overflowed, and is to be built again with its calls. */
+const void *try_end_block(void);
 Ending run_block(const void *code, uint64_t *detail);
 void gen_stored_constant(const H2TStored *stored);
 void gen_call(const Helper *helper, TCGTemp *const *temps, bool may_inline);

@@ -43,7 +43,14 @@ void begin_block(void)
     gen_insn_start();
 }
 
-const void *end_block(void)
+static G_NORETURN void end_by_overflow(void)
+{
+    fputs("harness: one instruction overflowed its block\n", stdout);
+    fflush(stdout);
+    abort();
+}
+
+const void *try_end_block(void)
 {
     TranslationBlock *tb = tcg_ctx->gen_tb;
 
@@ -51,16 +58,27 @@ const void *end_block(void)
     tcg_ctx->code_gen_ptr = QEMU_ALIGN_PTR_UP(tcg_ctx->code_gen_ptr, 64);
     tb->tc.ptr = tcg_splitwx_to_rx(tcg_ctx->code_gen_ptr);
 
-    /* QEMU would abort here, since the block is one instruction. */
     const int size =
         sigsetjmp(tcg_ctx->jmp_trans, 0) ? -1 : tcg_gen_code(tcg_ctx, tcg_ctx->gen_tb, 0);
+    if (size == H2T_RETRY_BLOCK) {
+        return NULL;
+    }
+    /* QEMU would abort here, since the block is one instruction. */
     if (size < 0) {
-        fputs("harness: one instruction overflowed its block\n", stdout);
-        fflush(stdout);
-        abort();
+        end_by_overflow();
     }
     tcg_ctx->code_gen_ptr = (uint8_t *)tcg_ctx->code_gen_ptr + size;
     return tcg_ctx->gen_tb->tc.ptr;
+}
+
+const void *end_block(void)
+{
+    const void *code = try_end_block();
+
+    if (!code) {
+        end_by_overflow();
+    }
+    return code;
 }
 
 static void execute(const void *code)

@@ -71,7 +71,19 @@ static const void *build_block(const Helper *helper, const Call *call, bool may_
     for (int i = 0; i < MAX_DIRTY && call->dirty[i]; i++) {
         gen_load(&tcg_ctx->temps[call->dirty[i]], &before.slots[i][1]);
     }
-    return end_block();
+    return try_end_block() ?: build_block(helper, call, may_inline, has_call);
+}
+
+/* Beside inline code no flag of a call is believed, so a false one does no harm there. */
+static const void *build_cautious_call(const Helper *helper, const Call *call)
+{
+    TCGHelperInfo info = *helper->info;
+    Helper cautious = *helper;
+    bool ignored;
+
+    info.flags &= ~(TCG_CALL_NO_RWG | TCG_CALL_NO_WG | TCG_CALL_NO_SE);
+    cautious.info = &info;
+    return build_block(&cautious, call, false, &ignored);
 }
 
 static void observe(const Helper *helper, const void *code, Observed *observed)
@@ -163,10 +175,12 @@ static void report_difference(const Helper *helper, const Call *call)
 }
 
 /* False on a mismatch. */
-static bool run_trial(const Helper *helper, const void *called, const void *inlined,
-                      unsigned *exercised)
+static bool run_trial(const Helper *helper, const void *plain_call, const void *cautious_call,
+                      const void *inlined, unsigned *exercised)
 {
     observe(helper, inlined, &actual);
+
+    const void *called = actual.went_cold ? cautious_call : plain_call;
     if (actual.went_cold && helper->avoids_cold_path) {
         return true;
     }
@@ -176,15 +190,6 @@ static bool run_trial(const Helper *helper, const void *called, const void *inli
     }
     expected.went_cold = actual.went_cold;
     *exercised += !actual.went_cold && actual.ending == RETURNED;
-
-    /*
-     * Such a helper leaves dirty globals unsaved when it raises an exception; beside inline
-     * code, they are saved.
-     */
-    if (expected.ending != RETURNED && actual.went_cold &&
-        (helper->info->flags & TCG_CALL_NO_READ_GLOBALS)) {
-        memcpy(actual.cpu, expected.cpu, sizeof(actual.cpu));
-    }
     return are_equal(&expected, &actual) ||
            (actual.went_cold && !is_repeatable(helper, called, inlined));
 }
@@ -224,13 +229,14 @@ static int verify_helper(Helper *helper)
         }
 
         const void *called = build_block(helper, &call, false, &has_call),
+                   *cautious = build_cautious_call(helper, &call),
                    *inlined = build_block(helper, &call, true, &has_call);
         note_guard();
         memory_bytes = has_call || h2t_site.accesses_guest ? GUEST_DATA_BYTES : 0;
         needs_no_call |= shapes == 1 && !has_call;
         for (int trial = 0; trial < options.trials; trial++) {
             choose_inputs(helper, globals);
-            if (!run_trial(helper, called, inlined, &exercised)) {
+            if (!run_trial(helper, called, cautious, inlined, &exercised)) {
                 report_difference(helper, &call);
                 return WRONG;
             }

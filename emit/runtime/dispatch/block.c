@@ -3,10 +3,13 @@
  *
  * A TCG plugin is told where blocks end, and QEMU ends one early when it grows too large.  So under
  * a plugin each site counts as the one op that its call was, and a block that overflows is
- * translated again with all of its calls.
+ * translated again with all of its calls.  So is a block of one instruction, which QEMU cannot
+ * shorten: its budget does not see all that TCG may spill.
  */
 #include "qemu/osdep.h"
 #include "dispatch/dispatch.h"
+
+#include "exec/translation-block.h"
 
 enum { H2T_MAX_UNCOUNTED_OPS = 4000 };
 
@@ -70,9 +73,9 @@ H2T_SHARED void h2t_note_inlining(const H2TSite *site)
     }
 }
 
-static int h2t_choose_retry(int code)
+static int h2t_choose_retry(int code, bool can_shorten)
 {
-    if (code != H2T_RETRY_WITH_HALF || !h2t_this_block.is_instrumented ||
+    if (code != H2T_RETRY_WITH_HALF || (can_shorten && !h2t_this_block.is_instrumented) ||
         tcg_ctx->gen_tb == h2t_overflowed_block) {
         return code;
     }
@@ -90,7 +93,7 @@ H2T_SHARED void h2t_translate_block(void (*front_end)(void *), void *data, int *
         h2t_forget_callbacks();
     }
 
-    const int code = h2t_catch_jump(front_end, data), retry = h2t_choose_retry(code);
+    const int code = h2t_catch_jump(front_end, data), retry = h2t_choose_retry(code, true);
     /* The front end has lowered this to the count that it reached. */
     if (retry != code) {
         *max_insns = allowed_insns;
@@ -139,5 +142,5 @@ H2T_SHARED int h2t_generate_block(int (*generator)(void *), void *data)
     if (code >= 0 && h2t_this_block.is_hot) {
         h2t_end_promotion();
     }
-    return h2t_choose_retry(code);
+    return h2t_choose_retry(code, tcg_ctx->gen_tb->icount > 1);
 }

@@ -48,7 +48,7 @@ static H2TOutcome h2t_check_site(const H2TSite *site)
         return H2T_FILTERED;
     }
     if (!h2t_block_has_room() && h2t_has_call(site)) {
-        return H2T_PLUGIN;
+        return h2t_is_instrumented() ? H2T_PLUGIN : H2T_BUDGET;
     }
     if (tcg_ctx->emit_before_op) {
         return H2T_INSERTED;
