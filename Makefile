@@ -1,4 +1,4 @@
-# `make` builds the plugin and the wrapper.  The README lists the other targets.
+# `make` builds the plugin, the wrapper and the command.  The README lists the other targets.
 
 ifeq ($(origin CC),default)
 CC := gcc
@@ -25,13 +25,18 @@ CXX_FLAGS := -std=gnu++23 -fno-rtti -fno-exceptions $(COMMON_FLAGS)
 SHARED_SOURCES := $(wildcard gimple-passes/*.c gimple-passes/*/*.c emit/*.c) $(addprefix plugin/,outputs.c records.c results.c roots.c)
 PLUGIN_SOURCES := $(sort $(SHARED_SOURCES) $(wildcard plugin/*.c plugin/*.cc gimple-passes/read/*.cc emit/target/*.c))
 WRAPPER_SOURCES := $(SHARED_SOURCES) $(wildcard plugin/cc/*.c)
+COMMAND_SOURCES := $(wildcard command/*.c)
+# What the command runs and compiles to verify a build.
+VERIFY_SCRIPTS := $(addprefix scripts/,verify sites build-harness qemu-flags)
+VERIFY_SOURCES := scripts/lib.sh $(wildcard testsuite/emulator/* testsuite/harness/*)
+VERIFIER := $(addprefix $(BUILD)/,$(VERIFY_SCRIPTS) $(VERIFY_SOURCES))
 RUNTIME_SOURCES := $(wildcard emit/runtime/*.[ch] emit/runtime/*/*)
 RUNTIME := $(patsubst emit/%,$(BUILD)/%,$(RUNTIME_SOURCES)) $(BUILD)/include/tcg/tcg-global-mappings.h
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(1))
 
 .DELETE_ON_ERROR:
-.PHONY: all install install-gcc uninstall uninstall-gcc dist setup demo check check-qemu verify streams report bench fuzz sanitize faults lint clean
-all: $(BUILD)/helper2tcg.so $(BUILD)/helper2tcg-cc $(BUILD)/helper2tcg-c++ $(RUNTIME)
+.PHONY: all install install-gcc uninstall uninstall-gcc dist setup demo check check-qemu profile bisect verify streams report bench fuzz sanitize faults lint clean
+all: $(BUILD)/helper2tcg.so $(BUILD)/helper2tcg-cc $(BUILD)/helper2tcg-c++ $(BUILD)/helper2tcg $(RUNTIME) $(VERIFIER)
 
 # The plugin takes libiberty from cc1, which exports it.
 $(BUILD)/helper2tcg.so: $(call objects,$(PLUGIN_SOURCES))
@@ -39,6 +44,14 @@ $(BUILD)/helper2tcg.so: $(call objects,$(PLUGIN_SOURCES))
 
 $(BUILD)/helper2tcg-cc: $(call objects,$(WRAPPER_SOURCES))
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lelf -liberty
+
+$(BUILD)/helper2tcg: $(call objects,$(COMMAND_SOURCES))
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(shell pkg-config --libs glib-2.0)
+
+$(call objects,$(COMMAND_SOURCES)): C_FLAGS += $(patsubst -I%,-isystem %,$(shell pkg-config --cflags glib-2.0))
+
+$(VERIFIER): $(BUILD)/%: %
+	mkdir -p $(@D) && cp $< $@
 
 $(BUILD)/helper2tcg-c++: | $(BUILD)/helper2tcg-cc
 	ln -sf helper2tcg-cc $@
@@ -85,19 +98,21 @@ $(GCC_INCLUDE)/gcc-plugin.h:
 
 # The wrapper finds the plugin and the runtime beside the file that its link points to.
 install: all
-	install -D -t "$(DESTDIR)$(prefix)/lib/helper2tcg" $(BUILD)/helper2tcg.so $(BUILD)/helper2tcg-cc
+	install -D -t "$(DESTDIR)$(prefix)/lib/helper2tcg" $(BUILD)/helper2tcg.so $(BUILD)/helper2tcg-cc $(BUILD)/helper2tcg
+	install -D -t "$(DESTDIR)$(prefix)/lib/helper2tcg/scripts" $(VERIFY_SCRIPTS)
+	for file in $(VERIFY_SOURCES); do install -D -m 644 $$file "$(DESTDIR)$(prefix)/lib/helper2tcg/$$file"; done
 	for file in $(RUNTIME_SOURCES:emit/%=%); do install -D -m 644 emit/$$file "$(DESTDIR)$(prefix)/lib/helper2tcg/$$file"; done
 	install -D -m 644 -t "$(DESTDIR)$(prefix)/include/helper2tcg/tcg" emit/include/tcg/*.h
-	install -D -m 644 -t "$(DESTDIR)$(prefix)/share/man/man1" doc/helper2tcg-cc.1
+	install -D -m 644 -t "$(DESTDIR)$(prefix)/share/man/man1" doc/helper2tcg.1 doc/helper2tcg-cc.1
 	install -D -m 644 -t "$(DESTDIR)$(prefix)/share/doc/helper2tcg" doc/*.md
 	mkdir -p "$(DESTDIR)$(prefix)/bin"
-	ln -sf ../lib/helper2tcg/helper2tcg-cc "$(DESTDIR)$(prefix)/bin"
+	ln -sf ../lib/helper2tcg/helper2tcg ../lib/helper2tcg/helper2tcg-cc "$(DESTDIR)$(prefix)/bin"
 	ln -sf ../lib/helper2tcg/helper2tcg-cc "$(DESTDIR)$(prefix)/bin/helper2tcg-c++"
 	ln -sf helper2tcg-cc.1 "$(DESTDIR)$(prefix)/share/man/man1/helper2tcg-c++.1"
 
 uninstall:
-	for name in bin/helper2tcg-cc bin/helper2tcg-c++ lib/helper2tcg include/helper2tcg \
-	    share/man/man1/helper2tcg-cc.1 share/man/man1/helper2tcg-c++.1 share/doc/helper2tcg; do \
+	for name in bin/helper2tcg bin/helper2tcg-cc bin/helper2tcg-c++ lib/helper2tcg include/helper2tcg \
+	    share/man/man1/helper2tcg.1 share/man/man1/helper2tcg-cc.1 share/man/man1/helper2tcg-c++.1 share/doc/helper2tcg; do \
 	  rm -rf "$(DESTDIR)$(prefix)/$$name"; \
 	done
 
@@ -107,7 +122,7 @@ install-gcc: $(BUILD)/helper2tcg.so
 uninstall-gcc:
 	rm -f "$(DESTDIR)$(dir $(GCC_INCLUDE))helper2tcg.so"
 
-VERSION := $(shell sed -n 's/.*H2T_VERSION "\(.*\)"/\1/p' plugin/version.h)
+VERSION := $(shell sed -n 's/.*H2T_VERSION "\(.*\)"/\1/p' emit/runtime/site/release.h)
 
 dist:
 	git archive --prefix=helper2tcg-$(VERSION)/ -o helper2tcg-$(VERSION).tar.gz HEAD
@@ -120,16 +135,18 @@ setup:
 	@scripts/setup
 
 # The compiler itself may arrive with setup, so these build in a second make.
-demo check check-qemu verify streams report bench fuzz sanitize faults lint: $(filter setup,$(MAKECMDGOALS))
+demo check check-qemu profile bisect verify streams report bench fuzz sanitize faults lint: $(filter setup,$(MAKECMDGOALS))
 	@$(MAKE) --no-print-directory -s -j$$(nproc) all
 	@$(command.$@)
 
 command.demo = scripts/demo
 command.check = scripts/check $(TESTS)
 command.check-qemu = scripts/check-qemu $(PARTS)
-command.verify = scripts/verify $(OUR_QEMU) $(TARGETS)
+command.profile = $(BUILD)/helper2tcg profile $(value RUN)
+command.bisect = $(BUILD)/helper2tcg bisect $(value RUN)
+command.verify = $(BUILD)/helper2tcg verify $(OUR_QEMU) $(TARGETS)
 command.streams = scripts/streams $(OUR_QEMU) $(TARGETS)
-command.report = scripts/report $${TSV:+--tsv} $${SITES:+--sites} $${LOG:+--log "$$LOG"} $(OUR_QEMU)
+command.report = $(BUILD)/helper2tcg report $${TSV:+--tsv} $${SITES:+--sites} $${LOG:+--log "$$LOG"} $(OUR_QEMU) $(TARGETS)
 command.bench = scripts/bench $(PARTS)
 command.fuzz = scripts/fuzz $(PARTS)
 command.sanitize = scripts/sanitize $(PARTS)
@@ -139,4 +156,4 @@ command.lint = scripts/lint
 clean:
 	rm -rf $(BUILD)
 
--include $(patsubst %.o,%.d,$(call objects,$(PLUGIN_SOURCES) $(WRAPPER_SOURCES)))
+-include $(patsubst %.o,%.d,$(call objects,$(PLUGIN_SOURCES) $(WRAPPER_SOURCES) $(COMMAND_SOURCES)))

@@ -7,7 +7,7 @@
 #include <langhooks.h>
 
 #include "plugin/object.h"
-#include "plugin/version.h"
+#include "emit/runtime/site/release.h"
 
 namespace h2t
 {

@@ -1,7 +1,7 @@
 /* Writing records, and reading them back only if they are whole.  */
 
 #include "plugin/records.h"
-#include "plugin/version.h"
+#include "emit/runtime/site/release.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -57,7 +57,7 @@ targets_in() {
 harness_on_each_cpu() {
     local program cpu status=0
     program=$("$top/scripts/build-harness" "$1" "$2") || return
-    for cpu in $(cpus_of "$1" "$2"); do
+    for cpu in ${HELPER2TCG_CPUS:-$(cpus_of "$1" "$2")}; do
         [ "$cpu" != default ] || cpu=
         # shellcheck disable=SC2086 # The emulator for a cross-built harness comes with its options.
         ${HARNESS_EMULATOR:-} "$program" ${cpu:+"--cpu=$cpu"} "${@:3}" || status=1

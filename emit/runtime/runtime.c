@@ -5,6 +5,7 @@
 
 #include "qemu/versions.h"
 #include "qemu/ops.h"
+#include "site/release.h"
 #include "site/numbers.h"
 #include "site/outcomes.h"
 #include "site/emitters.h"
@@ -14,6 +15,7 @@
 #include "vector/shuffle.h"
 #include "dispatch/costs.h"
 #include "dispatch/block.h"
+#include "dispatch/profile.h"
 #include "dispatch/dispatch.h"
 
 /* NOLINTBEGIN(bugprone-suspicious-include) */
@@ -47,6 +49,7 @@
 #include "dispatch/entries.c"
 #include "dispatch/hot.c"
 #include "dispatch/plugins.c"
+#include "dispatch/profile.c"
 #include "dispatch/remaining-calls.c"
 #include "dispatch/settings.c"
 #include "dispatch/tails.c"

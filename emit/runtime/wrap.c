@@ -43,6 +43,7 @@ DECLARE_CALL(4) DECLARE_CALL(5) DECLARE_CALL(6) DECLARE_CALL(7)
             }                                                                                      \
         }                                                                                          \
         h2t_note_call(info, temps, N);                                                             \
+        h2t_gen_call_start(info, entry ? &h2t_site : NULL);                                        \
         if (entry && h2t_site.is_counted) {                                                        \
             info = h2t_counted_info(&h2t_site, N);                                                 \
             COUNTED(info->func, info, __VA_ARGS__,                                                 \
@@ -50,6 +51,7 @@ DECLARE_CALL(4) DECLARE_CALL(5) DECLARE_CALL(6) DECLARE_CALL(7)
         } else {                                                                                   \
             __real_tcg_gen_call##N(helper, info, __VA_ARGS__);                                     \
         }                                                                                          \
+        h2t_gen_call_end(info);                                                                    \
         if (entry) {                                                                               \
             h2t_end_site();                                                                        \
         }                                                                                          \

@@ -147,6 +147,8 @@ link_objects (const struct command *command)
   else if (link.unsupported)
     warn ("%s: all helpers stay calls, because %s", link.output, link.unsupported);
 
-  const int status = is_plain_file (link.output) ? write_link_files (link.output, texts) : 0;
+  int status = is_plain_file (link.output) ? write_link_files (link.output, texts) : 0;
+  if (!status && !command->is_shared)
+    status = check_required (link.output, texts.texts[OUTPUT_LOG]);
   return status ? status : run_original (command, link.extra);
 }

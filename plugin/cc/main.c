@@ -1,7 +1,7 @@
 /* helper2tcg-cc goes by what is compiled and linked; anything else passes through.  */
 
 #include "plugin/cc/wrapper.h"
-#include "plugin/version.h"
+#include "emit/runtime/site/release.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -154,6 +154,9 @@ int link_program (const struct command *command);
 struct words wrapped_function_options (const char *prefix);
 int link_objects (const struct command *command);
 
+/* required.c.  LOG is the link's, or NULL if it has failed to translate.  */
+int check_required (const char *program, const char *log);
+
 /* inputs.c */
 struct input read_input (const char *path);
 input_list find_inputs (const struct command *command);

@@ -15,13 +15,11 @@ enum
   STACK_WORDS = 2048,
 
   SET_VECTOR_LENGTH = 50,
-  RESET_KEYS = 54,
-  AS_THREAD = 0x50f00
+  RESET_KEYS = 54
 };
 
 /* CONTEXT_LINK and CONTEXT_PC are words of a signal's context.  */
 #ifdef __aarch64__
-#define JUMP_IF_ZERO "cbnz %0, 1f\n br %1\n1:"
 #define TRAP "brk 0"
 #define SYNCHRONISE "dc cvau, %0\n dsb ish\n ic ivau, %0\n dsb ish\n isb"
 #define SIGN "pacia %0, %1"
@@ -33,7 +31,6 @@ enum
 #define CONTEXT_LINK 53
 #define CONTEXT_PC 55
 #else
-#define JUMP_IF_ZERO "bnez %0, 1f\n jr %1\n1:"
 #define TRAP "ebreak"
 #define SYNCHRONISE "fence.i"
 #define SIGN ""
@@ -152,14 +149,7 @@ run_threads (void)
   static word stacks[THREADS][STACK_WORDS] __attribute__ ((aligned (16)));
 
   for (int n = 0; n < THREADS; n++)
-    {
-      register word x8 __asm__ (CALL_NUMBER) = SYS_CLONE, x0 __asm__ (ARGUMENT (0)) = AS_THREAD,
-                               x1 __asm__ (ARGUMENT (1)) = (word)&stacks[n][STACK_WORDS];
-      __asm__ volatile (SYSTEM_CALL "\n" JUMP_IF_ZERO
-                        : "+r"(x0)
-                        : "r"(run_thread), "r"(x8), "r"(x1)
-                        : "memory");
-    }
+    start_thread (run_thread, &stacks[n][STACK_WORDS]);
   while (__atomic_load_n (&threads_done, __ATOMIC_ACQUIRE) < THREADS)
     call_many (1);
   print ("threads", thread_sum);

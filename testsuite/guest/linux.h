@@ -42,12 +42,14 @@ enum
 #define START "mov x0, sp\n b run"
 #define ARGUMENT(N) "x" #N
 #define CALL_NUMBER "x8"
+#define JUMP_IF_ZERO "cbnz %0, 1f\n br %1\n1:"
 #define SYSTEM_CALL "svc 0"
 #elif defined __riscv
 #define START "mv a0, sp\n j run"
 #define ARGUMENT(N) "a" #N
 #define CALL_NUMBER "a7"
 #define SYSTEM_CALL "ecall"
+#define JUMP_IF_ZERO "bnez %0, 1f\n jr %1\n1:"
 #elif defined __hexagon__
 #define START "r0 = r29\n r29 = and(r29, #-128)\n jump run"
 #define ARGUMENT(N) "r" #N
@@ -88,6 +90,24 @@ system_call (word number, word a, word b, word c, word d)
                     : "memory");
   return x0;
 }
+
+#ifdef JUMP_IF_ZERO
+static inline void
+start_thread (void (*function) (void), word *stack_end)
+{
+  enum
+  {
+    AS_THREAD = 0x50f00
+  };
+  register word x8 __asm__ (CALL_NUMBER) = SYS_CLONE, x0 __asm__ (ARGUMENT (0)) = AS_THREAD,
+                           x1 __asm__ (ARGUMENT (1)) = (word)stack_end;
+
+  __asm__ volatile (SYSTEM_CALL "\n" JUMP_IF_ZERO
+                    : "+r"(x0)
+                    : "r"(function), "r"(x8), "r"(x1)
+                    : "memory");
+}
+#endif
 
 static void
 print (const char *what, word number)

@@ -141,7 +141,7 @@ accepts (const char *words)
 static bool
 variable_holds (void)
 {
-  if (accepts (jumble ("off|log|force|only=|skip=|,|,| |*|[|]|\\|a")))
+  if (accepts (jumble ("on|off|log|force|force=|profile=|only=|skip=|,|,| |*|[|]|\\|a")))
     h2t_is_selected ("a");
   return accepts (arena_printf ("%s,%sonly=a*%s,skip=*b", pick ("|off|log,force"), pick ("| "),
                                 pick ("| |\r\n")))

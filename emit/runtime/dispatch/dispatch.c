@@ -6,11 +6,6 @@
 
 H2T_SHARED void (*h2t_observer)(const H2TSite *site);
 
-static bool h2t_is_eager(void)
-{
-    return h2t_settings.eager || h2t_settings.force;
-}
-
 static void h2t_log_site(const H2TSite *site)
 {
     fprintf(stderr, "helper2tcg: %s: %s\n", site->emitter->name, h2t_outcome_text(site->outcome));
@@ -28,6 +23,9 @@ H2T_SHARED void h2t_start_dispatcher(void)
 #ifndef H2T_IS_CALLED_BY_TARGET
     if (h2t_settings.log && !h2t_is_wrapped()) {
         fputs(H2T_NOT_WRAPPED "\n", stderr);
+    }
+    if (h2t_settings.profile) {
+        h2t_start_profile(h2t_settings.profile);
     }
 #endif
 }
@@ -99,11 +97,11 @@ static void h2t_try_emitter(H2TSite *site, const H2TEmitter *emitter, int count)
     site->emitter = emitter;
     site->outcome = h2t_bind_arguments(site, count);
     if (site->outcome == H2T_INLINED) {
-        h2t_try_site(site, h2t_settings.force || site->is_demanded);
+        h2t_try_site(site, h2t_is_forced(site) || site->is_demanded);
     }
     if (site->outcome == H2T_OVERLAP && site->stored_count && site->vector_bytes) {
         site->defers_stores = true;
-        h2t_try_site(site, h2t_settings.force || site->is_demanded);
+        h2t_try_site(site, h2t_is_forced(site) || site->is_demanded);
         site->defers_stores = false;
     }
     if (site->outcome != H2T_COST) {
@@ -138,7 +136,7 @@ static bool h2t_observe_now(H2TSite *site, int count)
 
 static void h2t_try_observing(H2TSite *site, int count)
 {
-    const bool is_watched = !h2t_settings.force && h2t_can_wait(site, count);
+    const bool is_watched = !h2t_is_forced(site) && h2t_can_wait(site, count);
     const H2TSnapshots snapshots =
         is_watched ? h2t_find_snapshot(site, site->snapshot) : H2T_NO_SNAPSHOT;
 
@@ -161,7 +159,7 @@ static void h2t_try_both(H2TSite *site, int count)
     const H2TEntry *entry = site->entry;
     const bool observes_first =
         entry->observing &&
-        (!h2t_settings.force || h2t_settings.prefers_observing || !entry->plain);
+        (!h2t_is_forced(site) || h2t_settings.prefers_observing || !entry->plain);
 
     if (observes_first) {
         h2t_try_observing(site, count);
@@ -189,8 +187,8 @@ static void h2t_decide_site(H2TSite *site, int count)
         return;
     }
 
-    const bool can_wait = !h2t_settings.force && h2t_can_wait(site, count);
-    if (h2t_is_eager() || (can_wait && h2t_block_is_hot())) {
+    const bool can_wait = !h2t_is_forced(site) && h2t_can_wait(site, count);
+    if (h2t_settings.eager || h2t_is_forced(site) || (can_wait && h2t_block_is_hot())) {
         h2t_try_both(site, count);
     } else if (can_wait) {
         site->outcome = H2T_WAITING;

@@ -8,7 +8,8 @@
 typedef struct H2TSettings {
     bool off, eager, force, log;
     bool prefers_observing, assumes_steady; /* even under force, for tests */
-    GPtrArray *only, *skip;
+    GPtrArray *only, *skip, *forced;
+    const char *profile;
 } H2TSettings;
 
 extern H2TSettings h2t_settings;
@@ -83,6 +84,12 @@ TCGHelperInfo *h2t_counted_info(const H2TSite *site, int count);
 /* settings.c */
 void h2t_read_settings(void);
 bool h2t_is_selected(const char *name);
+bool h2t_is_forced(const H2TSite *site);
+
+/* profile.c.  @site is NULL for a helper with no emitter. */
+void h2t_start_profile(const char *path);
+void h2t_gen_call_start(const TCGHelperInfo *info, const H2TSite *site);
+void h2t_gen_call_end(const TCGHelperInfo *info);
 
 /* arguments.c */
 H2TOutcome h2t_bind_arguments(H2TSite *site, int count);

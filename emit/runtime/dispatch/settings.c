@@ -1,6 +1,7 @@
 /* The words of the HELPER2TCG variable. */
 #include "qemu/osdep.h"
 #include "dispatch/dispatch.h"
+#include "site/release.h"
 
 #include <fnmatch.h>
 
@@ -20,12 +21,18 @@ H2T_SHARED void h2t_read_settings(void)
     const char *text = getenv("HELPER2TCG");
     g_auto(GStrv) words = g_strsplit(text ? text : "", ",", -1);
 
-    h2t_settings = (H2TSettings){.only = g_ptr_array_new(), .skip = g_ptr_array_new()};
+    h2t_settings = (H2TSettings){
+        .only = g_ptr_array_new(), .skip = g_ptr_array_new(), .forced = g_ptr_array_new()};
     for (char **each = words; *each; each++) {
         const char *word = g_strstrip(*each);
 
-        if (g_str_equal(word, "off")) {
-            h2t_settings.off = true;
+        if (g_str_equal(word, "off") || g_str_equal(word, "on")) {
+            h2t_settings.off = g_str_equal(word, "off");
+        } else if (g_str_equal(word, "version")) {
+            puts("helper2tcg " H2T_VERSION);
+            exit(EXIT_SUCCESS);
+        } else if (g_str_has_prefix(word, "profile=")) {
+            h2t_settings.profile = g_strdup(word + strlen("profile="));
         } else if (g_str_equal(word, "force")) {
             h2t_settings.force = true;
         } else if (g_str_equal(word, "eager")) {
@@ -33,12 +40,14 @@ H2T_SHARED void h2t_read_settings(void)
         } else if (g_str_equal(word, "log")) {
             h2t_settings.log = true;
         } else if (*word && !h2t_add_glob(h2t_settings.only, word, "only=") &&
-                   !h2t_add_glob(h2t_settings.skip, word, "skip=")) {
+                   !h2t_add_glob(h2t_settings.skip, word, "skip=") &&
+                   !h2t_add_glob(h2t_settings.forced, word, "force=")) {
             /* Running on would mislead whoever is bisecting or timing. */
-            fprintf(stderr,
-                    "helper2tcg: error: unknown word '%s' in HELPER2TCG; the known ones are off, "
-                    "force, log, eager, only=GLOB and skip=GLOB\n",
-                    word);
+            fprintf(
+                stderr,
+                "helper2tcg: error: unknown word '%s' in HELPER2TCG; the known ones are on, off, "
+                "force, log, eager, version, force=GLOB, only=GLOB and skip=GLOB\n",
+                word);
             exit(EXIT_FAILURE);
         }
     }
@@ -58,4 +67,9 @@ H2T_SHARED bool h2t_is_selected(const char *name)
 {
     return (h2t_settings.only->len == 0 || h2t_matches_any(h2t_settings.only, name)) &&
            !h2t_matches_any(h2t_settings.skip, name);
+}
+
+H2T_SHARED bool h2t_is_forced(const H2TSite *site)
+{
+    return h2t_settings.force || h2t_matches_any(h2t_settings.forced, site->emitter->name);
 }

@@ -1,6 +1,0 @@
-#ifndef H2T_VERSION_H
-#define H2T_VERSION_H
-
-#define H2T_VERSION "0.1.0"
-
-#endif
