@@ -43,7 +43,7 @@ vector_machine() {
     elif [ ! -e "$folder/kernel" ]; then
         fetch_kernel "$folder" trixie riscv64 linux-image-riscv64
         (cd "$folder" && private_apt trixie-riscv64 trixie riscv64 download opensbi)
-        dpkg --fsys-tarfile "$folder"/opensbi_*.deb | tar -xO --wildcards '*/generic/fw_dynamic.bin' > "$folder/firmware"
+        dpkg --fsys-tarfile "$folder"/opensbi_*.deb | tar -xO --wildcards '*/riscv64-*/generic/fw_dynamic.bin' > "$folder/firmware"
     fi
     ln -sfn usr/bin "$folder/root/bin"
     cp "$programs/loops-$1" "$folder/root/loops"
