@@ -21,7 +21,7 @@ enum record_kind
   RECORD_UNIT,
   /* The wrapper adds these after a unit with helpers.  */
   RECORD_FLAGS,       /* its compile's folder and flags, each ended by a NUL */
-  RECORD_EMITTERS,    /* empty: the object has emitters, and the runtime */
+  RECORD_EMITTERS,    /* empty: the object has emitters */
   RECORD_UNSUPPORTED, /* why it cannot have */
   RECORD_KIND_COUNT
 };

@@ -24,6 +24,7 @@
 #include "qemu/mend.c"
 #include "site/integers.c"
 #include "site/site.c"
+#include "site/unpack.c"
 #include "state/globals.c"
 #include "state/guest.c"
 #include "state/host.c"

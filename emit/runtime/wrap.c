@@ -1,28 +1,13 @@
 /*
- * The wrapper compiles this ahead of each generated file, and the linker's --wrap sends
- * every tcg_gen_callN here, and the two steps that QEMU takes for each block.
+ * The wrapper compiles this for each link, and the linker's --wrap sends every tcg_gen_callN
+ * here, and the two steps that QEMU takes for each block.
  */
 #include "qemu/osdep.h"
-#include "qemu/versions.h"
-
-#ifdef H2T_UNSUPPORTED
-/* The wrapper knows these words, and keeps the reason for the link to tell. */
-_Static_assert(false, "helper2tcg is off, because " H2T_UNSUPPORTED);
-#else
 #include "runtime.c" /* NOLINT(bugprone-suspicious-include) */
 
-/* The link asks for this, so that it has the runtime even if that is in an archive. */
-H2T_SHARED const char h2t_marker[] __attribute__((used)) = "helper2tcg emitters";
+/* By this, our scripts know an emulator that has the runtime. */
+const char h2t_marker[] __attribute__((used)) = "helper2tcg emitters";
 
-/*
- * The linker prints this if something refers to the symbol, which nothing does after --wrap.
- * Meson links with the C++ compiler as soon as a program has one C++ source.
- */
-asm(".pushsection .gnu.warning.__real_tcg_gen_call0\n"
-    ".string \"" H2T_NOT_WRAPPED "\"\n"
-    ".popsection");
-
-/* The real ones are weak, so that a link without --wrap still works; it then never gets here. */
 #define DECLARE_CALL(N)                                                                            \
     extern typeof(tcg_gen_call##N) __real_tcg_gen_call##N H2T_SHARED, __wrap_tcg_gen_call##N;
 /* clang-format off */
@@ -119,10 +104,3 @@ H2T_SHARED int __wrap_tcg_gen_code(TCGContext *s, TranslationBlock *tb, uint64_t
 {
     return h2t_generate_block(call_generator, &pc);
 }
-
-/*
- * The emitters follow.  They are lists of calls, which gain nothing and take twice as
- * long to compile when optimised.
- */
-#pragma GCC optimize("O0")
-#endif

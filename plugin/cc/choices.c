@@ -45,7 +45,7 @@ try_link (const struct command *command, const char *options)
 {
   struct words words = command_with (command, ~(1U << WORD_OUTPUT | 1U << WORD_SIDE_EFFECT));
 
-  ADD_WORDS (&words, options, "-Wl,-S,--unresolved-symbols=ignore-all,--undefined=h2t_marker", "-o",
+  ADD_WORDS (&words, options, "-Wl,-S,--unresolved-symbols=ignore-all", "-o",
              scratch_file (make_temp_file (NULL)));
   if (command->uses_lto)
     add_word (&words, "-Wl,-plugin-opt=-nop");

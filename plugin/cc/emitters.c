@@ -1,5 +1,4 @@
-/* Take the side files out of an object, compile the emitters with the runtime, and merge them
-   in.  */
+/* Take the side files out of an object, compile the emitters, and merge them in.  */
 
 #include "plugin/cc/wrapper.h"
 
@@ -24,14 +23,12 @@ unsupported_reason (const char *cause)
 
 /* TCGContext's layout depends on QEMU's configuration, so the runtime needs the flags of one of
    QEMU's own compiles.  */
-const char *
-compile_emitters (struct words words, const char *folder, const char *source, const char *object,
-                  bool with_runtime)
+static const char *
+compile_with_runtime (struct words words, const char *folder, const char *source,
+                      const char *object)
 {
-  ADD_WORDS (&words, "-c", with_runtime ? "-Og" : "-O0", "-g0", "-w", "-fwrapv",
-             "-fdiagnostics-color=never", "-iquote", beside_wrapper ("runtime"));
-  if (with_runtime)
-    ADD_WORDS (&words, "-include", beside_wrapper ("runtime/wrap.c"));
+  ADD_WORDS (&words, "-c", "-g0", "-w", "-fwrapv", "-fdiagnostics-color=never", "-iquote",
+             beside_wrapper ("runtime"));
   /* Neither where we are installed nor the name of a scratch file may show in the program.  */
   ADD_WORDS (&words, concat ("-ffile-prefix-map=", beside_wrapper ("runtime"), "=helper2tcg", NULL),
              concat ("-ffile-prefix-map=", as_input (source), "=emitters.c", NULL));
@@ -39,6 +36,30 @@ compile_emitters (struct words words, const char *folder, const char *source, co
   if (folder && strchr (words.items[0], '/'))
     words.items[0] = concat (words.items[0][0] == '/' ? "" : getpwd (), "/", words.items[0], NULL);
   return run_quietly (words, folder);
+}
+
+const char *
+compile_runtime (struct words words, const char *folder, const char *object)
+{
+  add_word (&words, "-Og");
+  return compile_with_runtime (words, folder, beside_wrapper ("runtime/wrap.c"), object);
+}
+
+/* Emitters are lists of calls, which gain nothing and take twice as long when optimised.  Those
+   that a front end calls stay functions, and need the runtime in any link.  */
+const char *
+compile_emitters (struct words words, const char *folder, const char *text, const char *source,
+                  const char *object)
+{
+  const bool is_packed = can_pack (text);
+  const char *cause = write_text_file (source, is_packed ? pack_emitters (text) : text);
+
+  ADD_WORDS (&words, "-O0", "-include", beside_wrapper ("runtime/object.h"));
+  if (is_packed)
+    add_word (&words, "-DH2T_IS_PACKED");
+  else
+    ADD_WORDS (&words, "-include", beside_wrapper ("runtime/runtime.c"));
+  return cause ? cause : compile_with_runtime (words, folder, source, object);
 }
 
 /* With -flto, this joins the two objects' bytecode, so it needs all of the compile's flags.  */
@@ -68,11 +89,9 @@ merge_emitters (const struct job *job, const char *text, const char **object)
   const char *source = scratch_file (concat (job->object, ".tcg-source", NULL)),
              *side = scratch_file (concat (job->object, ".tcg-object", NULL)),
              *merged = scratch_file (concat (job->object, ".tcg-merged", NULL));
-  const char *cause = write_text_file (source, text);
+  const char *cause
+      = compile_emitters (command_with (job->command, 1 << WORD_FLAG), NULL, text, source, side);
 
-  cause = cause ? cause
-                : compile_emitters (command_with (job->command, 1 << WORD_FLAG), NULL, source, side,
-                                    true);
   cause = cause ? cause : run_quietly (merge (job->command, *object, side, merged), NULL);
   *object = cause ? *object : merged;
   return cause;

@@ -103,3 +103,14 @@ recorded_command (const struct command *link, const struct record *flags, const 
     add_word (&words, maps.items[i].flag);
   return words;
 }
+
+bool
+knows_mode (const struct record *flags)
+{
+  for (const char *flag = flags->bytes; flag < flags->bytes + flags->size;
+       flag += strlen (flag) + 1)
+    if (strcmp (flag, "-DCOMPILING_PER_TARGET") == 0
+        || strcmp (flag, "-DCOMPILING_SYSTEM_VS_USER") == 0)
+      return true;
+  return false;
+}

@@ -1,5 +1,5 @@
-/* Link objects.  If they have helpers, add the emitters that needed the whole program, and send
-   helper calls to the dispatcher.  */
+/* Link objects.  If they have helpers, add the emitters that needed the whole program and the
+   runtime, and send helper calls to the dispatcher.  */
 
 #include "plugin/cc/wrapper.h"
 
@@ -12,7 +12,7 @@ struct link
   const struct command *command;
   const char *output;
   struct words extra;
-  bool has_runtime;
+  const struct record *runtime_flags; /* of a compile with emitters; NULL if there is none */
   const char *unsupported;
 };
 
@@ -45,7 +45,7 @@ input_name (const struct input *input)
   return input->archive ? xasprintf ("%s(%s)", input->archive, input->path) : input->path;
 }
 
-/* Another version's object may hold its own runtime, which must not meet our emitters.  False if
+/* Another version's object may hold emitters that do not fit our runtime.  False if
    there is such an object.  */
 static bool
 check_inputs (const struct link *link, input_list inputs)
@@ -69,18 +69,50 @@ check_inputs (const struct link *link, input_list inputs)
   return true;
 }
 
+/* Some of the runtime is left out where the mode is not known.  */
+static void
+note_emitters (struct link *link, const struct record *flags)
+{
+  if (!link->runtime_flags || (!knows_mode (link->runtime_flags) && knows_mode (flags)))
+    link->runtime_flags = flags;
+}
+
+static struct words
+compiler_for (const struct link *link, const struct record *flags, const char **folder)
+{
+  struct words words = recorded_command (link->command, flags, folder);
+
+  add_word (&words, "-fno-lto");
+  return words;
+}
+
+static void
+add_runtime (struct link *link)
+{
+  const char *folder, *object = scratch_file (make_temp_file (".o"));
+  const struct words words = compiler_for (link, link->runtime_flags, &folder);
+  const char *cause = compile_runtime (words, folder, lrealpath (object));
+
+  if (cause)
+    warn ("%s: all helpers stay calls, because compiling the runtime failed: %s", link->output,
+          cause);
+  else
+    {
+      add_word (&link->extra, object);
+      add_words (&link->extra, wrapped_function_options ("-Wl,--wrap=").items);
+    }
+}
+
 static bool
 add_link_emitters (struct link *link, const struct link_source *source)
 {
   const char *path = scratch_file (make_temp_file (".c")),
              *object = scratch_file (make_temp_file (".o"));
-  const char *folder, *cause = write_text_file (path, source->text);
-  struct words words = recorded_command (link->command, source->flags, &folder);
+  const char *folder;
+  const struct words words = compiler_for (link, source->flags, &folder);
+  const char *cause
+      = compile_emitters (words, folder, source->text, lrealpath (path), lrealpath (object));
 
-  add_word (&words, "-fno-lto");
-  cause = cause ? cause
-                : compile_emitters (words, folder, lrealpath (path), lrealpath (object),
-                                    !link->has_runtime);
   if (cause && unsupported_reason (cause))
     link->unsupported = unsupported_reason (cause);
   else if (cause)
@@ -88,8 +120,10 @@ add_link_emitters (struct link *link, const struct link_source *source)
           "%s",
           link->output, cause);
   else
-    add_word (&link->extra, object);
-  link->has_runtime |= !cause;
+    {
+      add_word (&link->extra, object);
+      note_emitters (link, source->flags);
+    }
   return !cause;
 }
 
@@ -135,15 +169,14 @@ link_objects (const struct command *command)
 
   const struct record *unsupported = find_in_inputs (inputs, RECORD_UNSUPPORTED);
   link.unsupported = unsupported ? unsupported->bytes : NULL;
-  link.has_runtime = find_in_inputs (inputs, RECORD_EMITTERS);
+  EACH (input, inputs)
+    if (find_record (input->records, RECORD_EMITTERS))
+      note_emitters (&link, find_record (input->records, RECORD_FLAGS));
   /* In a shared library, another may replace any public function.  */
   if (!unsupported && !command->is_shared)
     texts = add_whole_program (&link, loaded_inputs (command, inputs));
-  if (link.has_runtime)
-    {
-      add_words (&link.extra, wrapped_function_options ("-Wl,--wrap=").items);
-      add_word (&link.extra, "-Wl,--undefined=h2t_marker");
-    }
+  if (link.runtime_flags)
+    add_runtime (&link);
   else if (link.unsupported)
     warn ("%s: all helpers stay calls, because %s", link.output, link.unsupported);
 

@@ -134,14 +134,22 @@ int add_dependencies (struct words words, const char *object);
 
 /* emitters.c: takes the side files out of JOB's object, and merges the compiled emitters in.  */
 int add_emitters (const struct job *job);
-/* Adds to WORDS what compiles SOURCE, and runs them as run_quietly does.  */
-const char *compile_emitters (struct words words, const char *folder, const char *source,
-                              const char *object, bool with_runtime);
+/* These add to WORDS what makes OBJECT, and run them as run_quietly does.  SOURCE is a scratch
+   file, for the generated TEXT.  */
+const char *compile_emitters (struct words words, const char *folder, const char *text,
+                              const char *source, const char *object);
+const char *compile_runtime (struct words words, const char *folder, const char *object);
 /* If that failed because the runtime does not support this build of QEMU: why.  Else NULL.  */
 const char *unsupported_reason (const char *cause);
 
+/* pack.c: SOURCE is a generated one.  */
+bool can_pack (const char *source);
+const char *pack_emitters (const char *source);
+
 /* flags.c */
 struct record record_flags (const struct command *command);
+/* Whether a compile with FLAGS knows if it is for user mode or system mode.  */
+bool knows_mode (const struct record *flags);
 /* LINK's compiler with the recorded FLAGS, to be run in *FOLDER.  */
 struct words recorded_command (const struct command *link, const struct record *flags,
                                const char **folder);

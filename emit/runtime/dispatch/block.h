@@ -41,10 +41,6 @@ void h2t_protect_sse_helpers(void);
 /* tails.c */
 void h2t_copy_block_exits(void);
 
-#define H2T_NOT_WRAPPED                                                                            \
-    "helper2tcg: all helpers stay calls, because the link did not go through the wrapper; "        \
-    "configure with --cc=helper2tcg-cc --cxx=helper2tcg-c++"
-
 extern typeof(tcg_gen_code) __real_tcg_gen_code H2T_SHARED;
 
 static inline bool h2t_is_wrapped(void)

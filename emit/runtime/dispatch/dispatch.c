@@ -21,9 +21,6 @@ H2T_SHARED void h2t_start_dispatcher(void)
     h2t_read_settings();
     h2t_observer = h2t_settings.log ? h2t_log_site : NULL;
 #ifndef H2T_IS_CALLED_BY_TARGET
-    if (h2t_settings.log && !h2t_is_wrapped()) {
-        fputs(H2T_NOT_WRAPPED "\n", stderr);
-    }
     if (h2t_settings.profile) {
         h2t_start_profile(h2t_settings.profile);
     }

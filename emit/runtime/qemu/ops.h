@@ -8,9 +8,6 @@
 #include "tcg/tcg-op-common.h"
 #include "tcg/tcg-temp-internal.h"
 
-/* Every object with emitters carries the runtime, and the linker keeps the first copy of each. */
-#define H2T_SHARED __attribute__((weak))
-
 /* What QEMU does with a block whose translation ends with one of these. */
 enum { H2T_RETRY_WITH_HALF = -2, H2T_RETRY_BLOCK = -3 };
 

@@ -18,6 +18,9 @@
 _Static_assert(false, H2T_UNSUPPORTED);
 #endif
 
+/* A program may have several copies of the runtime, or none if its link bypassed the wrapper. */
+#define H2T_SHARED __attribute__((weak))
+
 typedef enum H2TMode { H2T_UNKNOWN_MODE, H2T_USER_MODE, H2T_SYSTEM_MODE } H2TMode;
 
 /*

@@ -11,6 +11,7 @@
 #include "tcg/tcg-op-common.h"
 #include "tcg/tcg-op-gvec-common.h"
 
+#include "qemu/versions.h"
 #include "site/numbers.h"
 #include "site/outcomes.h"
 
@@ -75,6 +76,7 @@ typedef struct H2TEmitter {
     int call_ops; /* a guess at what the compiled helper runs */
     const H2TObservation *observations;
     int observation_count;
+    unsigned start; /* of a packed emitter, in the code of its file */
 } H2TEmitter;
 
 /* What a test must know of the CPU state, at OFFSET from env. */
@@ -100,7 +102,7 @@ typedef struct H2TUnit {
 
 extern H2TUnit *h2t_units;
 
-void h2t_add_unit(H2TUnit *unit);
+H2T_SHARED void h2t_add_unit(H2TUnit *unit);
 
 /* A target may translate a source that it does not link. */
 #ifdef H2T_IS_CALLED_BY_TARGET
@@ -109,17 +111,30 @@ void h2t_add_unit(H2TUnit *unit);
 #define H2T_LINKAGE
 #endif
 
+#define H2T_HELPER(NAME, SYMBOL) extern void h2t_helper_##NAME(void) asm(SYMBOL) H2T_LINKAGE;
+
+#ifdef H2T_IS_PACKED
+static void h2t_emit_packed(const H2TArg *args);
+#define H2T_THUNK(NAME, SYMBOL, ARGUMENTS) H2T_HELPER(NAME, SYMBOL)
+#define H2T_BODY(NAME) .start = h2t_start_##NAME, .emit = h2t_emit_packed
+#else
 #define H2T_THUNK(NAME, SYMBOL, ARGUMENTS)                                                         \
-    extern void h2t_helper_##NAME(void) asm(SYMBOL) H2T_LINKAGE;                                   \
+    H2T_HELPER(NAME, SYMBOL)                                                                       \
     static void h2t_emit_##NAME(const H2TArg *args)                                                \
     {                                                                                              \
         emit_##NAME ARGUMENTS;                                                                     \
     }
+#define H2T_BODY(NAME) .emit = h2t_emit_##NAME
+#endif
+
+#ifndef H2T_ADD_UNIT
+#define H2T_ADD_UNIT h2t_add_unit
+#endif
 
 /* clang-format off */
-#define H2T_EMITTER(NAME, SIGNATURE, ...) {#NAME, SIGNATURE, h2t_helper_##NAME, h2t_emit_##NAME, __VA_ARGS__}
+#define H2T_EMITTER(NAME, SIGNATURE, ...) {#NAME, SIGNATURE, h2t_helper_##NAME, H2T_BODY(NAME), __VA_ARGS__}
 #define H2T_OBSERVING_EMITTER(NAME, SIGNATURE, ...) \
-    {#NAME, SIGNATURE, h2t_helper_##NAME##_as_observed, h2t_emit_##NAME##_as_observed, __VA_ARGS__, \
+    {#NAME, SIGNATURE, h2t_helper_##NAME##_as_observed, H2T_BODY(NAME##_as_observed), __VA_ARGS__, \
      h2t_observations_##NAME, ARRAY_SIZE(h2t_observations_##NAME)}
 /* clang-format on */
 
@@ -127,11 +142,36 @@ void h2t_add_unit(H2TUnit *unit);
     static void __attribute__((CONSTRUCTOR)) h2t_register_unit(void)                               \
     {                                                                                              \
         static H2TUnit unit = {EMITTERS, ARRAY_SIZE(EMITTERS), CPU_FROM, CPU_TO, NOTES};           \
-        h2t_add_unit(&unit);                                                                       \
+        H2T_ADD_UNIT(&unit);                                                                       \
     }
 #define H2T_REGISTER(...) H2T_REGISTER_BY(constructor, __VA_ARGS__)
 /* Of two emitters for one helper, the first to be registered is used. */
 #define H2T_REGISTER_OVER_OTHERS(...) H2T_REGISTER_BY(constructor(101), __VA_ARGS__)
+
+/* Packed emitters; see plugin/cc/pack.c. */
+
+typedef struct H2TShape {
+    enum __attribute__((packed)) { H2T_DO, H2T_DEFINE, H2T_IF, H2T_WHILE } kind;
+    uint16_t operand_count;
+} H2TShape;
+
+/* One line on its way through a shape. */
+typedef struct H2TLine {
+    const H2TArg *args;
+    int64_t *operands;
+    int64_t value;
+    bool is_done; /* false after a shape that has returned from the emitter */
+} H2TLine;
+
+typedef struct H2TPackedFile {
+    const uint8_t *code;
+    const H2TShape *shapes;
+    void (*run_shape)(uint64_t shape, H2TLine *line);
+    int most_operands, most_variables;
+} H2TPackedFile;
+
+/* Runs the site's emitter. */
+H2T_SHARED void h2t_run_packed(const H2TPackedFile *file, const H2TArg *args);
 
 /* Emitters that a front end calls itself. */
 
@@ -145,28 +185,28 @@ void h2t_add_unit(H2TUnit *unit);
         }                                                                                          \
     } while (0)
 
-bool h2t_is_dispatched(void);
-void h2t_dispatch_directly(const H2TEmitter *emitter, TCGHelperInfo *info, void *context,
-                           TCGTemp *const *temps);
-void *h2t_context(void);
+H2T_SHARED bool h2t_is_dispatched(void);
+H2T_SHARED void h2t_dispatch_directly(const H2TEmitter *emitter, TCGHelperInfo *info, void *context,
+                                      TCGTemp *const *temps);
+H2T_SHARED void *h2t_context(void);
 /*
  * For one with no call to stand in: declining stops the emulator.  It is opened again
  * after each barrier.
  */
-void h2t_open_site(const char *name);
-void h2t_forget_stores(void);
-intptr_t h2t_env_offset(TCGv_ptr pointer);
-TCGv_ptr h2t_pointer(intptr_t offset);
+H2T_SHARED void h2t_open_site(const char *name);
+H2T_SHARED void h2t_forget_stores(void);
+H2T_SHARED intptr_t h2t_env_offset(TCGv_ptr pointer);
+H2T_SHARED TCGv_ptr h2t_pointer(intptr_t offset);
 
 #ifndef H2T_GEN_CALL
 #define H2T_GEN_CALL
 /* What gen_helper_* does in a generated header.  @temps has the result and @count arguments. */
-void h2t_gen_call(TCGHelperInfo *info, int count, TCGTemp *const *temps);
+H2T_SHARED void h2t_gen_call(TCGHelperInfo *info, int count, TCGTemp *const *temps);
 #endif
 
 /* Guards, temporaries and labels.  The dispatcher frees the temporaries. */
 
-void h2t_decline(H2TOutcome why);
+H2T_SHARED void h2t_decline(H2TOutcome why);
 
 #define H2T_REQUIRE(WHY, CONDITION)                                                                \
     do {                                                                                           \
@@ -176,72 +216,76 @@ void h2t_decline(H2TOutcome why);
         }                                                                                          \
     } while (0)
 
-TCGv_i32 h2t_temp_i32(void);
-TCGv_i64 h2t_temp_i64(void);
-TCGv_vec h2t_temp_vec(void);
-TCGLabel *h2t_new_label(void);
+H2T_SHARED TCGv_i32 h2t_temp_i32(void);
+H2T_SHARED TCGv_i64 h2t_temp_i64(void);
+H2T_SHARED TCGv_vec h2t_temp_vec(void);
+H2T_SHARED TCGLabel *h2t_new_label(void);
 /* Where the helper itself is called.  @percent guesses how often this exit is taken, exceptions
  * aside. */
-TCGLabel *h2t_cold_label(int percent);
+H2T_SHARED TCGLabel *h2t_cold_label(int percent);
 
 /* The value of an observation's field in the site's snapshot. */
-int64_t h2t_observed(int number);
+H2T_SHARED int64_t h2t_observed(int number);
 /* The same for some bytes of its operand, which the guard will then compare. */
-int64_t h2t_peeked(int64_t offset, int bytes);
+H2T_SHARED int64_t h2t_peeked(int64_t offset, int bytes);
 /* Whether fields that are only data are worth observing too. */
-bool h2t_is_steady(void);
+H2T_SHARED bool h2t_is_steady(void);
 /* Leaves for the call if an observation in this set of their numbers no longer holds. */
-void h2t_gen_guard(uint64_t first_needed, uint64_t more_needed);
+H2T_SHARED void h2t_gen_guard(uint64_t first_needed, uint64_t more_needed);
 
 /* Ops that TCG has only in some cases. */
 
-void h2t_gen_half_i128(TCGv_i64 half, TCGv_i128 whole, bool high);
+H2T_SHARED void h2t_gen_half_i128(TCGv_i64 half, TCGv_i128 whole, bool high);
 /* @r is @into, with the bits under @mask taken from @from << @shift. */
-void h2t_gen_deposit_i32(TCGv_i32 r, TCGv_i32 into, TCGv_i32 from, int shift, uint32_t mask);
-void h2t_gen_deposit_i64(TCGv_i64 r, TCGv_i64 into, TCGv_i64 from, int shift, uint64_t mask);
+H2T_SHARED void h2t_gen_deposit_i32(TCGv_i32 r, TCGv_i32 into, TCGv_i32 from, int shift,
+                                    uint32_t mask);
+H2T_SHARED void h2t_gen_deposit_i64(TCGv_i64 r, TCGv_i64 into, TCGv_i64 from, int shift,
+                                    uint64_t mask);
 
 /* The CPU state at an offset from env: a global, part of one, or memory. */
 
-void h2t_gen_ld_i32(TCGv_i32 to, intptr_t offset, MemOp size);
-void h2t_gen_ld_i64(TCGv_i64 to, intptr_t offset, MemOp size);
-void h2t_gen_st_i32(TCGv_i32 from, intptr_t offset, MemOp size);
-void h2t_gen_st_i64(TCGv_i64 from, intptr_t offset, MemOp size);
+H2T_SHARED void h2t_gen_ld_i32(TCGv_i32 to, intptr_t offset, MemOp size);
+H2T_SHARED void h2t_gen_ld_i64(TCGv_i64 to, intptr_t offset, MemOp size);
+H2T_SHARED void h2t_gen_st_i32(TCGv_i32 from, intptr_t offset, MemOp size);
+H2T_SHARED void h2t_gen_st_i64(TCGv_i64 from, intptr_t offset, MemOp size);
 /* A store that comes before the side exits. */
-void h2t_gen_st_first(int64_t number, intptr_t offset, MemOp size);
+H2T_SHARED void h2t_gen_st_first(int64_t number, intptr_t offset, MemOp size);
 /* At @offset + @index, which is at most @span. */
-void h2t_gen_ld_indexed_i32(TCGv_i32 to, intptr_t offset, TCGv_i64 index, intptr_t span,
-                            MemOp size);
-void h2t_gen_ld_indexed_i64(TCGv_i64 to, intptr_t offset, TCGv_i64 index, intptr_t span,
-                            MemOp size);
-void h2t_gen_st_indexed_i32(TCGv_i32 from, intptr_t offset, TCGv_i64 index, intptr_t span,
-                            MemOp size);
-void h2t_gen_st_indexed_i64(TCGv_i64 from, intptr_t offset, TCGv_i64 index, intptr_t span,
-                            MemOp size);
+H2T_SHARED void h2t_gen_ld_indexed_i32(TCGv_i32 to, intptr_t offset, TCGv_i64 index, intptr_t span,
+                                       MemOp size);
+H2T_SHARED void h2t_gen_ld_indexed_i64(TCGv_i64 to, intptr_t offset, TCGv_i64 index, intptr_t span,
+                                       MemOp size);
+H2T_SHARED void h2t_gen_st_indexed_i32(TCGv_i32 from, intptr_t offset, TCGv_i64 index,
+                                       intptr_t span, MemOp size);
+H2T_SHARED void h2t_gen_st_indexed_i64(TCGv_i64 from, intptr_t offset, TCGv_i64 index,
+                                       intptr_t span, MemOp size);
 /* The constant that the front end has just stored there. */
-int64_t h2t_stored(intptr_t offset, int bytes);
+H2T_SHARED int64_t h2t_stored(intptr_t offset, int bytes);
 /* Zeroes from @base + @from up to @base + @to, if that is further. */
-void h2t_gen_clear(intptr_t base, intptr_t from, intptr_t to);
+H2T_SHARED void h2t_gen_clear(intptr_t base, intptr_t from, intptr_t to);
 
 /* The rest of the host's memory. */
 
-void h2t_gen_ld_table_i32(TCGv_i32 to, const uint8_t *table, TCGv_i64 index, MemOp size);
-void h2t_gen_ld_table_i64(TCGv_i64 to, const uint8_t *table, TCGv_i64 index, MemOp size);
-void h2t_gen_ld_variable_i32(TCGv_i32 to, const uint8_t *variable, TCGv_i64 index, MemOp size);
-void h2t_gen_ld_variable_i64(TCGv_i64 to, const uint8_t *variable, TCGv_i64 index, MemOp size);
-void h2t_gen_ld_host_i32(TCGv_i32 to, TCGv_i64 address, intptr_t offset, MemOp size);
-void h2t_gen_ld_host_i64(TCGv_i64 to, TCGv_i64 address, intptr_t offset, MemOp size);
+H2T_SHARED void h2t_gen_ld_table_i32(TCGv_i32 to, const uint8_t *table, TCGv_i64 index, MemOp size);
+H2T_SHARED void h2t_gen_ld_table_i64(TCGv_i64 to, const uint8_t *table, TCGv_i64 index, MemOp size);
+H2T_SHARED void h2t_gen_ld_variable_i32(TCGv_i32 to, const uint8_t *variable, TCGv_i64 index,
+                                        MemOp size);
+H2T_SHARED void h2t_gen_ld_variable_i64(TCGv_i64 to, const uint8_t *variable, TCGv_i64 index,
+                                        MemOp size);
+H2T_SHARED void h2t_gen_ld_host_i32(TCGv_i32 to, TCGv_i64 address, intptr_t offset, MemOp size);
+H2T_SHARED void h2t_gen_ld_host_i64(TCGv_i64 to, TCGv_i64 address, intptr_t offset, MemOp size);
 
 /* Guest memory. */
 
 #define H2T_DATA_MMU INT64_MIN
 
-bool h2t_is_user_mode(void);
-MemOpIdx h2t_access(MemOp op, int64_t mmu_index);
-MemOpIdx h2t_memopidx(MemOpIdx given, MemOp size);
-void h2t_gen_qemu_ld_i32(TCGv_i32 to, TCGTemp *address, MemOpIdx how);
-void h2t_gen_qemu_ld_i64(TCGv_i64 to, TCGTemp *address, MemOpIdx how);
-void h2t_gen_qemu_st_i32(TCGv_i32 from, TCGTemp *address, MemOpIdx how);
-void h2t_gen_qemu_st_i64(TCGv_i64 from, TCGTemp *address, MemOpIdx how);
+H2T_SHARED bool h2t_is_user_mode(void);
+H2T_SHARED MemOpIdx h2t_access(MemOp op, int64_t mmu_index);
+H2T_SHARED MemOpIdx h2t_memopidx(MemOpIdx given, MemOp size);
+H2T_SHARED void h2t_gen_qemu_ld_i32(TCGv_i32 to, TCGTemp *address, MemOpIdx how);
+H2T_SHARED void h2t_gen_qemu_ld_i64(TCGv_i64 to, TCGTemp *address, MemOpIdx how);
+H2T_SHARED void h2t_gen_qemu_st_i32(TCGv_i32 from, TCGTemp *address, MemOpIdx how);
+H2T_SHARED void h2t_gen_qemu_st_i64(TCGv_i64 from, TCGTemp *address, MemOpIdx how);
 
 /* The offset from env that stands for the guest address of a probe. */
 #define H2T_WINDOW(NUMBER) (((NUMBER) + INT64_C(1)) << 40)
@@ -252,9 +296,10 @@ enum { H2T_READS = 1, H2T_WRITES = 2, H2T_IN_ORDER = 4 };
  * Leaves for the call unless @bytes at @address, and all else that the site accesses in that
  * window, are plain memory within one page.  With no @mmu_index, it is that of data accesses.
  */
-void h2t_gen_probe(int window, TCGv_i64 address, int64_t bytes, TCGv_i64 mmu_index, int uses);
+H2T_SHARED void h2t_gen_probe(int window, TCGv_i64 address, int64_t bytes, TCGv_i64 mmu_index,
+                              int uses);
 /* Whether the first @count bits at @offset are all set. */
-void h2t_gen_all_set(TCGv_i64 to, intptr_t offset, int64_t count);
+H2T_SHARED void h2t_gen_all_set(TCGv_i64 to, intptr_t offset, int64_t count);
 
 /* Host vectors. */
 
@@ -264,25 +309,25 @@ enum { H2T_MAX_VECTOR_BYTES = 32 };
  * Picks the widest host vector that divides @bytes and returns its size, or 0.
  * The C helper runs about @lane_ops ops for each 8 of those bytes.
  */
-int h2t_choose_vectors(int64_t bytes, int lane_ops);
+H2T_SHARED int h2t_choose_vectors(int64_t bytes, int lane_ops);
 /*
  * For loops of any length.  The C helper runs about @ops for each turn of one that stays scalar, or
  * for each 8 bytes of one on vectors.
  */
-void h2t_expect_turns(int64_t turns, int ops);
-void h2t_expect_lanes(int64_t bytes, int ops);
+H2T_SHARED void h2t_expect_turns(int64_t turns, int ops);
+H2T_SHARED void h2t_expect_lanes(int64_t bytes, int ops);
 /* Picks a host vector for the loops that are expected and returns its size, or 0. */
-int h2t_fit_vectors(void);
-int h2t_vector_bytes(void);
-bool h2t_has_vectors(void);
-TCGv_vec h2t_constant_vec(unsigned vece, int64_t number);
-void h2t_gen_ld_vec(TCGv_vec to, intptr_t offset);
-void h2t_gen_st_vec(TCGv_vec from, intptr_t offset);
+H2T_SHARED int h2t_fit_vectors(void);
+H2T_SHARED int h2t_vector_bytes(void);
+H2T_SHARED bool h2t_has_vectors(void);
+H2T_SHARED TCGv_vec h2t_constant_vec(unsigned vece, int64_t number);
+H2T_SHARED void h2t_gen_ld_vec(TCGv_vec to, intptr_t offset);
+H2T_SHARED void h2t_gen_st_vec(TCGv_vec from, intptr_t offset);
 /* These two store no lanes beyond the @bytes_left of their loop. */
-void h2t_gen_st_lanes(TCGv_vec from, intptr_t offset, int64_t bytes_left);
+H2T_SHARED void h2t_gen_st_lanes(TCGv_vec from, intptr_t offset, int64_t bytes_left);
 /* Each lane is 0 or all ones, and gives one bit at @offset, from number @first on. */
-void h2t_gen_st_bits(unsigned vece, TCGv_vec lanes, intptr_t offset, int64_t first,
-                     int64_t bytes_left);
+H2T_SHARED void h2t_gen_st_bits(unsigned vece, TCGv_vec lanes, intptr_t offset, int64_t first,
+                                int64_t bytes_left);
 
 typedef enum H2TCombiner {
     H2T_BY_ADD,
@@ -295,28 +340,29 @@ typedef enum H2TCombiner {
     H2T_BY_UMAX
 } H2TCombiner;
 
-void h2t_gen_accumulate(H2TCombiner combiner, unsigned vece, TCGv_vec lanes);
+H2T_SHARED void h2t_gen_accumulate(H2TCombiner combiner, unsigned vece, TCGv_vec lanes);
 /* The low bits of @to get all the lanes that were accumulated, combined. */
-void h2t_gen_total(H2TCombiner combiner, TCGv_i64 to);
+H2T_SHARED void h2t_gen_total(H2TCombiner combiner, TCGv_i64 to);
 /*
  * The low bytes of each lane get the element of size @size at that lane's offset, or
  * zeros for H2T_ZERO.
  */
 #define H2T_ZERO (INT64_MIN / 2)
-void h2t_gen_gather(unsigned vece, TCGv_vec to, MemOp size, const int64_t *offsets);
-void h2t_gen_lanes(unsigned vece, TCGv_vec to, const int64_t *numbers);
+H2T_SHARED void h2t_gen_gather(unsigned vece, TCGv_vec to, MemOp size, const int64_t *offsets);
+H2T_SHARED void h2t_gen_lanes(unsigned vece, TCGv_vec to, const int64_t *numbers);
 
 /*
  * Each byte of @r is the byte that the low four bits of @index pick from its own 64-bit
  * column of @low and @high.
  */
-void h2t_gen_permute_vec(unsigned vece, TCGv_vec r, TCGv_vec low, TCGv_vec high, TCGv_vec index);
+H2T_SHARED void h2t_gen_permute_vec(unsigned vece, TCGv_vec r, TCGv_vec low, TCGv_vec high,
+                                    TCGv_vec index);
 
 typedef enum H2TUpdate { H2T_SET, H2T_OR } H2TUpdate;
 
 /* Updates the state at @offset with @number if any bit of @lanes is set. */
-void h2t_gen_st_if_any(TCGv_vec lanes, intptr_t offset, MemOp size, int64_t number,
-                       H2TUpdate update);
+H2T_SHARED void h2t_gen_st_if_any(TCGv_vec lanes, intptr_t offset, MemOp size, int64_t number,
+                                  H2TUpdate update);
 
 /* Evaluates EXPRESSION with `lane` at each lane's byte offset from FIRST. */
 #define H2T_BY_LANE(VECE, FIRST, EXPRESSION, USE)                                                  \
@@ -334,15 +380,15 @@ void h2t_gen_st_if_any(TCGv_vec lanes, intptr_t offset, MemOp size, int64_t numb
     H2T_BY_LANE(VECE, FIRST, NUMBER, h2t_gen_lanes(VECE, TO, h2t_each))
 
 /* As tcg_gen_*_vec, but built from other ops where the host lacks them. */
-void h2t_gen_mul_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec b);
-void h2t_gen_ssadd_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec b);
-void h2t_gen_sssub_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec b);
-void h2t_gen_sari_vec(unsigned vece, TCGv_vec r, TCGv_vec a, int64_t count);
-void h2t_gen_shlv_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec counts);
-void h2t_gen_shrv_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec counts);
-void h2t_gen_sarv_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec counts);
-void h2t_gen_shls_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_i32 count);
-void h2t_gen_shrs_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_i32 count);
-void h2t_gen_sars_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_i32 count);
+H2T_SHARED void h2t_gen_mul_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec b);
+H2T_SHARED void h2t_gen_ssadd_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec b);
+H2T_SHARED void h2t_gen_sssub_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec b);
+H2T_SHARED void h2t_gen_sari_vec(unsigned vece, TCGv_vec r, TCGv_vec a, int64_t count);
+H2T_SHARED void h2t_gen_shlv_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec counts);
+H2T_SHARED void h2t_gen_shrv_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec counts);
+H2T_SHARED void h2t_gen_sarv_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_vec counts);
+H2T_SHARED void h2t_gen_shls_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_i32 count);
+H2T_SHARED void h2t_gen_shrs_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_i32 count);
+H2T_SHARED void h2t_gen_sars_vec(unsigned vece, TCGv_vec r, TCGv_vec a, TCGv_i32 count);
 
 #endif
