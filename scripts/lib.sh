@@ -9,6 +9,10 @@ export top cache build
 # cpus_of QEMU_BUILD TARGET: the CPU models that between them enable a target's instructions; "default" is QEMU's choice.
 cpus_of() {
     case $2 in
+        system-x86_64 | system-i386) echo max,apic-id=0 ;;
+        system-s390x | system-loongarch64) echo max ;;
+        system-ppc64) echo power10 ;;
+        system-*) cpus_of "$1" "${2#system-}" ;;
         hexagon) echo v73 ;;
         arm) echo max cortex-m55 "$(! grep -qs iwmmxt "$1/build.ninja" || echo pxa270)" ;;
         aarch64 | x86_64 | i386 | riscv*) echo max ;;
@@ -43,12 +47,12 @@ private_apt() {
     apt-get "${options[@]}" "$@" >&2
 }
 
-# The linux-user targets that QEMU_BUILD has built.
+# targets_in QEMU_BUILD [KIND]: its linux-user targets; or with the kind "softmmu", its system ones.
 targets_in() {
-    local folder
-    for folder in "$1"/libqemu-*-linux-user.a.p; do
+    local folder kind=${2:-linux-user}
+    for folder in "$1"/libqemu-*-"$kind".a.p; do
         folder=${folder##*/libqemu-}
-        folder=${folder%-linux-user.a.p}
+        folder=${2:+system-}${folder%-"$kind".a.p}
         [ ! -x "$1/qemu-$folder" ] || echo "$folder"
     done
 }

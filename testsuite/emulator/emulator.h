@@ -1,5 +1,5 @@
 /*
- * A linux-user emulator with no guest program, for the test programs that are linked with its
+ * An emulator with no guest program, for the test programs that are linked with its
  * objects.  Nothing here needs helper2tcg's runtime, so it links with stock QEMU too.
  */
 #ifndef TEST_EMULATOR_H
@@ -30,9 +30,16 @@ extern CPUState *the_cpu;
 /* start.c */
 /* Parses @entries and the options above.  Exits if they are wrong. */
 void parse_options(int argc, char **argv, const char *summary, const GOptionEntry *entries);
-/* QEMU's own main makes the CPU, and then @work takes the place of the guest. */
-int run_emulator(char *program, int (*work)(void));
 void *host_address(vaddr address);
+void reserve_guest_memory(void);
+/* Exits with the status that @work gives. */
+G_NORETURN void run_work(int (*work)(void));
+
+/* user.c or system.c */
+/* QEMU's own start makes the CPU, and then @work takes the place of the guest. */
+int run_emulator(char *program, int (*work)(void));
+/* Undoes what a run may have left in the CPU's TLB and in QEMU's locks. */
+void settle_cpu(void);
 /* A test may define this, to make its own TCG globals in place of the target's. */
 void test_globals(void) __attribute__((weak));
 /* The test program's own main. */
@@ -49,6 +56,8 @@ void mute_output(bool is_muted);
 
 /* encodings.c */
 enum { INSN_BYTES = 16 };
+/* Bits to invert in the flags of the blocks that follow. */
+extern uint64_t block_flag_flips;
 /*
  * Has the front end translate up to @max_insns instructions of @code, in the CPU's present mode.
  * Returns the block, whose ops are in tcg_ctx, or NULL.

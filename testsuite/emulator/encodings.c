@@ -3,6 +3,7 @@
 #include "emulator.h"
 #include "qemu-interfaces.h"
 
+uint64_t block_flag_flips;
 static TranslationBlock block;
 
 /* Clears the block's size if it overflows. */
@@ -11,12 +12,15 @@ static void run_front_end(const void *unused)
     int max_insns = (int)(block.cflags & CF_COUNT_MASK);
 
     block.pc = read_block_state(the_cpu, &block);
+    block.flags ^= (uint32_t)block_flag_flips;
+    block.cs_base ^= block_flag_flips >> 32;
     tb_set_page_addr0(&block, block.pc);
     tb_set_page_addr1(&block, -1);
     tcg_func_start(tcg_ctx);
     if (sigsetjmp(tcg_ctx->jmp_trans, 0) == 0) {
-        the_cpu->cc->tcg_ops->translate_code(the_cpu, &block, &max_insns, block.pc,
-                                             host_address(block.pc));
+        the_cpu->cc->tcg_ops->translate_code(
+            the_cpu, &block, &max_insns, block.pc,
+            host_address(GUEST_CODE_START + block.pc % INSN_BYTES));
     } else {
         block.size = 0;
     }

@@ -7,8 +7,22 @@
 #include "accel/tcg/cpu-ops.h"
 #include "exec/page-protection.h"
 #include "exec/translation-block.h"
+
+#ifdef CONFIG_USER_ONLY
 #include "user/guest-base.h"
 #include "user/page-protection.h"
+#else
+/* Where we keep guest address 0. */
+extern uintptr_t guest_base;
+
+#if H2T_QEMU_VERSION < 1001
+#include "exec/address-spaces.h"
+#else
+#include "exec/target_page.h"
+#include "system/address-spaces.h"
+#include "system/memory.h"
+#endif
+#endif
 
 #if H2T_QEMU_VERSION < 1001
 #include "exec/exec-all.h"
@@ -28,11 +42,6 @@ static inline vaddr read_block_state(CPUState *cpu, TranslationBlock *tb)
     cpu_get_tb_cpu_state(cpu_env(cpu), &pc, &tb->cs_base, &tb->flags);
     return pc;
 }
-
-static inline void replace_page_flags(vaddr start, vaddr last, int flags)
-{
-    page_set_flags(start, last, flags | PAGE_RESET);
-}
 #else
 #include "exec/mmap-lock.h"
 #include "tcg/insn-start-words.h"
@@ -51,11 +60,6 @@ static inline vaddr read_block_state(CPUState *cpu, TranslationBlock *tb)
     tb->flags = state.flags;
     return state.pc;
 }
-
-static inline void replace_page_flags(vaddr start, vaddr last, int flags)
-{
-    page_set_flags(start, last, flags, PAGE_VALID);
-}
 #endif
 
 #if __has_include("accel/tcg/cpu-loop.h")
@@ -68,12 +72,18 @@ static inline void replace_page_flags(vaddr start, vaddr last, int flags)
  */
 #define GUARD_BYTES 0x135790000000ULL
 
+#ifdef CONFIG_USER_ONLY
 /* This also drops the code that was translated from those pages. */
 static inline void set_page_flags(vaddr start, size_t size, int flags)
 {
     mmap_lock();
-    replace_page_flags(start, start + size - 1, flags | PAGE_VALID);
+#if H2T_QEMU_VERSION < 1001
+    page_set_flags(start, start + size - 1, flags | PAGE_VALID | PAGE_RESET);
+#else
+    page_set_flags(start, start + size - 1, flags | PAGE_VALID, PAGE_VALID);
+#endif
     mmap_unlock();
 }
+#endif
 
 #endif

@@ -1,77 +1,37 @@
-/* Start QEMU as usual, but stand in for its program loader and for its main loop. */
+/* What starting QEMU takes in both modes. */
 #include "qemu/osdep.h"
 #include "emulator.h"
 #include "qemu-interfaces.h"
 
-#include "elf.h"
 #include "host/cpuinfo.h"
-#include "qemu.h"
 
 EmulatorOptions emulator_options = {.seed = 1};
 CPUState *the_cpu;
-
-static int (*guest_stand_in)(void);
-
-int __real_main(int argc, char **argv, char **envp);
-int __wrap_load_elf_binary(void *program, struct image_info *info);
-void __wrap_cpu_loop(void);
 
 void *host_address(vaddr address)
 {
     return (uint8_t *)guest_base + address;
 }
 
-static void map_guest_pages(vaddr start, size_t size, int flags)
+/* The same in each run, since a fault's address can depend on it. */
+void reserve_guest_memory(void)
 {
-    if (mprotect(host_address(start), size, PROT_READ | PROT_WRITE)) {
-        perror("guest memory");
-        exit(EXIT_FAILURE);
-    }
-    set_page_flags(start, size, flags);
-}
-
-/* What a real program's header, or its first instructions, would bring about. */
-static void prepare_for_guest(struct image_info *info)
-{
-    CPUArchState *env G_GNUC_UNUSED = cpu_env(the_cpu);
-
-#ifdef TARGET_MIPS
-    /* QEMU refuses a program whose kind of NaN is not the CPU's. */
-    info->elf_flags = env->active_fpu.fcr31 & (1 << FCR31_NAN2008) ? EF_MIPS_NAN2008 : 0;
-#elif defined(TARGET_LOONGARCH64) && H2T_QEMU_VERSION < 1101
-    /* Its main loop enables the vector units on their first use. */
-    env->CSR_EUEN |= R_CSR_EUEN_SXE_MASK | R_CSR_EUEN_ASXE_MASK;
-#elif defined(TARGET_LOONGARCH64)
-    env_sys(env)->CSR_EUEN |= R_CSR_EUEN_SXE_MASK | R_CSR_EUEN_ASXE_MASK;
-#endif
-}
-
-int __wrap_load_elf_binary(void *program, struct image_info *info)
-{
-    the_cpu = current_cpu = first_cpu;
-    /* The same in each run, since a fault's address can depend on it. */
     guest_base = (uintptr_t)mmap((void *)(uintptr_t)GUARD_BYTES, 2 * GUARD_BYTES, PROT_NONE,
                                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0) +
                  GUARD_BYTES;
-    map_guest_pages(GUEST_DATA_START, GUEST_DATA_BYTES, PAGE_READ | PAGE_WRITE);
-    map_guest_pages(GUEST_CODE_START, GUEST_CODE_BYTES, PAGE_READ | PAGE_EXEC);
-    info->entry = GUEST_CODE_START;
-    info->start_stack = info->brk = GUEST_DATA_START + GUEST_DATA_BYTES / 2;
-    prepare_for_guest(info);
-    /* The prologue, which comes next, adds a global of its own. */
-    if (test_globals) {
-        tcg_ctx->nb_globals = tcg_ctx->nb_temps = (int)temp_idx(tcgv_ptr_temp(tcg_env)) + 1;
-        test_globals();
+    if (mprotect(host_address(GUEST_DATA_START), GUEST_DATA_BYTES, PROT_READ | PROT_WRITE) ||
+        mprotect(host_address(GUEST_CODE_START), GUEST_CODE_BYTES, PROT_READ | PROT_WRITE)) {
+        perror("guest memory");
+        exit(EXIT_FAILURE);
     }
-    return 0;
 }
 
-void __wrap_cpu_loop(void)
+void run_work(int (*work)(void))
 {
     prepare_context();
     tcg_ctx->addr_type = TARGET_LONG_BITS == 32 ? TCG_TYPE_I32 : TCG_TYPE_I64;
     seed_random("");
-    exit(guest_stand_in());
+    exit(work());
 }
 
 /* A guest can read the number of the host CPU, which would change from run to run. */
@@ -128,18 +88,4 @@ void parse_options(int argc, char **argv, const char *summary, const GOptionEntr
         fprintf(stderr, "%s: %s; try --help\n", argv[0], error ? error->message : "unknown host");
         exit(EXIT_FAILURE);
     }
-}
-
-int run_emulator(char *program, int (*work)(void))
-{
-    /* Any ELF file leads to the loader. */
-    char guest[] = "/proc/self/exe", cpu_option[] = "-cpu";
-    char *with_cpu[] = {program, cpu_option, emulator_options.cpu, guest, NULL},
-         *plain[] = {program, guest, NULL};
-    char **words = emulator_options.cpu ? with_cpu : plain;
-
-    guest_stand_in = work;
-    /* Keys that the guest is given must be the same in each run. */
-    g_setenv("QEMU_RAND_SEED", "1", true);
-    return __real_main((int)g_strv_length(words), words, environ);
 }

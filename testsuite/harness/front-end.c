@@ -8,6 +8,7 @@
 
 typedef struct Encoding {
     uint8_t bytes[INSN_BYTES];
+    uint64_t flag_flips;
 } Encoding;
 
 static Encoding current;
@@ -20,6 +21,7 @@ static GArray *corpus;
 static TranslationBlock *translate(void)
 {
     cpu_set_pc(the_cpu, GUEST_CODE_START + (current.bytes[INSN_BYTES - 1] == UINT8_MAX));
+    block_flag_flips = current.flag_flips;
     return translate_bytes(current.bytes, INSN_BYTES, 1);
 }
 
@@ -63,12 +65,27 @@ static void note_site(const H2TSite *site)
     }
 }
 
+/* A system's CPU starts with most of its units off, so other flags must reach their instructions.
+ */
+static void vary_flags(void)
+{
+#ifndef CONFIG_USER_ONLY
+    if (corpus->len && random_below(2)) {
+        current.flag_flips = g_array_index(corpus, Encoding, random_below(corpus->len)).flag_flips;
+    }
+    while (random_below(3) == 0) {
+        current.flag_flips ^= UINT64_C(1) << random_below(64);
+    }
+#endif
+}
+
 static void choose_encoding(void)
 {
     if (corpus->len == 0 || random_below(4) == 0) {
         stq_he_p(current.bytes, random_bits());
         stq_he_p(current.bytes + 8, random_bits());
         current.bytes[INSN_BYTES - 1] = random_below(4) ? 0 : UINT8_MAX;
+        vary_flags();
         return;
     }
     current = g_array_index(corpus, Encoding, random_below(corpus->len));

@@ -2,7 +2,6 @@
 #include "qemu/osdep.h"
 #include "harness.h"
 
-#include <dlfcn.h>
 #include <fnmatch.h>
 
 static const char summary[] =
@@ -23,11 +22,44 @@ Helper *helper_for(const H2TEmitter *emitter)
     return g_hash_table_lookup(all_helpers, emitter);
 }
 
+/* A static program has no dlsym(), so scripts/build-harness lists its symbols beside it. */
+static GHashTable *read_symbols(void)
+{
+    enum { MAX_NAME = 256 };
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL),
+                    *path = g_strconcat(program, ".symbols", NULL);
+    GHashTable *symbols = g_hash_table_new(g_str_hash, g_str_equal);
+    FILE *list = fopen(path, "r");
+    char name[MAX_NAME];
+    void *address;
+
+    while (list && fscanf(list, "%255s %*c %p%*[^\n]", name, &address) == 2) {
+        g_hash_table_insert(symbols, g_strdup(name), address);
+    }
+    if (!g_hash_table_contains(symbols, "__wrap_main")) {
+        fprintf(stderr, "%s has no symbols; was the program stripped or moved?\n", path);
+        exit(EXIT_FAILURE);
+    }
+    fclose(list);
+    return symbols;
+}
+
+static void *find_symbol(const char *name)
+{
+    static GHashTable *symbols;
+
+    symbols = symbols ?: read_symbols();
+
+    const uint8_t *listed = g_hash_table_lookup(symbols, name),
+                  *listed_main = g_hash_table_lookup(symbols, "__wrap_main");
+    return listed ? (uint8_t *)__wrap_main + (listed - listed_main) : NULL;
+}
+
 /* The target's own description of the helper has its true flags.  A test's helper may have none. */
 static TCGHelperInfo *find_info(const H2TEmitter *emitter)
 {
     g_autofree char *symbol = g_strconcat("helper_info_", emitter->name, NULL);
-    TCGHelperInfo *info = dlsym(RTLD_DEFAULT, symbol);
+    TCGHelperInfo *info = find_symbol(symbol);
 
     if (!info) {
         info = g_new0(TCGHelperInfo, 1);

@@ -86,11 +86,21 @@ static const void *build_cautious_call(const Helper *helper, const Call *call)
     return build_block(&cautious, call, false, &ignored);
 }
 
+/* The TLB belongs to QEMU, and has pointers to tables that may have moved. */
+static void restore_cpu(void)
+{
+    const size_t after_tlb = offsetof(CPUState, neg.tlb) + sizeof(the_cpu->neg.tlb);
+
+    memcpy(the_cpu, before.cpu, offsetof(CPUState, neg.tlb));
+    memcpy((uint8_t *)the_cpu + after_tlb, before.cpu + after_tlb, sizeof(before.cpu) - after_tlb);
+    settle_cpu();
+}
+
 static void observe(const Helper *helper, const void *code, Observed *observed)
 {
     uint8_t *window = host_address(GUEST_DATA_START);
 
-    memcpy(the_cpu, before.cpu, sizeof(before.cpu));
+    restore_cpu();
     memcpy(window, before.memory, memory_bytes);
     memset(&outputs, 0, offsetof(Observed, cpu));
     outputs.ending = run_block(code, &outputs.detail);
@@ -99,6 +109,7 @@ static void observe(const Helper *helper, const void *code, Observed *observed)
     /* That holds the host's registers. */
     memset(the_cpu->jmp_env, 0, sizeof(the_cpu->jmp_env));
     memcpy(observed->cpu, the_cpu, sizeof(observed->cpu));
+    memset(observed->cpu + offsetof(CPUState, neg.tlb), 0, sizeof(the_cpu->neg.tlb));
     clear_padding(helper, observed->cpu + offsetof(ArchCPU, env));
 }
 
