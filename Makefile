@@ -35,7 +35,7 @@ RUNTIME := $(patsubst emit/%,$(BUILD)/%,$(RUNTIME_SOURCES)) $(BUILD)/include/tcg
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(1))
 
 .DELETE_ON_ERROR:
-.PHONY: all install install-gcc uninstall uninstall-gcc dist setup demo check check-qemu profile bisect verify streams report bench fuzz sanitize faults lint clean
+.PHONY: all install install-gcc uninstall uninstall-gcc dist setup demo check check-qemu check-packages profile bisect verify streams report bench fuzz sanitize faults lint clean
 all: $(BUILD)/helper2tcg.so $(BUILD)/helper2tcg-cc $(BUILD)/helper2tcg-c++ $(BUILD)/helper2tcg $(RUNTIME) $(VERIFIER)
 
 # The plugin takes libiberty from cc1, which exports it.
@@ -63,8 +63,8 @@ $(BUILD)/whole-runtime.c: $(RUNTIME_SOURCES)
 	@mkdir -p $(@D)
 	grep -hvxF $(patsubst %,-e '#include "%"',$(RUNTIME_PARTS)) $(addprefix emit/runtime/,$(RUNTIME_PARTS)) > $@
 
-$(BUILD)/obj/emit/target/source.c.o: $(BUILD)/whole-runtime.c
-$(BUILD)/obj/emit/target/source.c.o: C_FLAGS += --embed-dir=$(BUILD)
+$(BUILD)/obj/emit/target/runtime.c.o: $(BUILD)/whole-runtime.c
+$(BUILD)/obj/emit/target/runtime.c.o: C_FLAGS += --embed-dir=$(BUILD)
 
 # Saved units are read only by a build in which these files are the same.
 FORMAT_SOURCES := $(sort $(wildcard gimple-passes/read/* gimple-passes/source/* gimple-passes/base/reasons.def plugin/records.*))
@@ -103,6 +103,8 @@ install: all
 	for file in $(VERIFY_SOURCES); do install -D -m 644 $$file "$(DESTDIR)$(prefix)/lib/helper2tcg/$$file"; done
 	for file in $(RUNTIME_SOURCES:emit/%=%); do install -D -m 644 emit/$$file "$(DESTDIR)$(prefix)/lib/helper2tcg/$$file"; done
 	install -D -m 644 -t "$(DESTDIR)$(prefix)/include/helper2tcg/tcg" emit/include/tcg/*.h
+	ln -sfn ../../include/helper2tcg "$(DESTDIR)$(prefix)/lib/helper2tcg/include"
+	for file in examples/*/*; do install -D -m $$([ -x $$file ] && echo 755 || echo 644) $$file "$(DESTDIR)$(prefix)/share/helper2tcg/$${file#*/}"; done
 	install -D -m 644 -t "$(DESTDIR)$(prefix)/share/man/man1" doc/helper2tcg.1 doc/helper2tcg-cc.1
 	install -D -m 644 -t "$(DESTDIR)$(prefix)/share/doc/helper2tcg" doc/*.md
 	mkdir -p "$(DESTDIR)$(prefix)/bin"
@@ -111,7 +113,7 @@ install: all
 	ln -sf helper2tcg-cc.1 "$(DESTDIR)$(prefix)/share/man/man1/helper2tcg-c++.1"
 
 uninstall:
-	for name in bin/helper2tcg bin/helper2tcg-cc bin/helper2tcg-c++ lib/helper2tcg include/helper2tcg \
+	for name in bin/helper2tcg bin/helper2tcg-cc bin/helper2tcg-c++ lib/helper2tcg include/helper2tcg share/helper2tcg \
 	    share/man/man1/helper2tcg.1 share/man/man1/helper2tcg-cc.1 share/man/man1/helper2tcg-c++.1 share/doc/helper2tcg; do \
 	  rm -rf "$(DESTDIR)$(prefix)/$$name"; \
 	done
@@ -132,16 +134,19 @@ export BUILD CC
 OUR_QEMU = "$${QEMU_BUILD:-$$(scripts/build-qemu ours hexagon)}"
 
 setup:
+	@$(if $(filter demo,$(MAKECMDGOALS)),echo '== with its packages and downloads, the demo takes 5 to 10 minutes on two cores' >&2)
 	@scripts/setup
 
 # The compiler itself may arrive with setup, so these build in a second make.
-demo check check-qemu profile bisect verify streams report bench fuzz sanitize faults lint: $(filter setup,$(MAKECMDGOALS))
+demo check check-qemu check-packages profile bisect verify streams report bench fuzz sanitize faults lint: $(filter setup,$(MAKECMDGOALS))
+	@$(if $(wildcard $(BUILD)/helper2tcg),,echo '== building helper2tcg, which takes about a minute' >&2)
 	@$(MAKE) --no-print-directory -s -j$$(nproc) all
 	@$(command.$@)
 
 command.demo = scripts/demo
 command.check = scripts/check $(TESTS)
 command.check-qemu = scripts/check-qemu $(PARTS)
+command.check-packages = scripts/check-packages $(PARTS)
 command.profile = $(BUILD)/helper2tcg profile $(value RUN)
 command.bisect = $(BUILD)/helper2tcg bisect $(value RUN)
 command.verify = $(BUILD)/helper2tcg verify $(OUR_QEMU) $(TARGETS)

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static const char log_suffix[] = ".tcg-link.log", program_prefix[] = "qemu-";
+static const char program_prefix[] = "qemu-";
 
 static GPtrArray *
 read_log (const char *path)
@@ -36,11 +36,31 @@ read_log (const char *path)
   return helpers;
 }
 
+/* Where the Meson recipe puts an emulator's files, less their suffix; or NULL.  */
+static const char *
+find_adopted_stem (const char *path)
+{
+  g_autofree char *targets = g_build_filename (g_path_get_dirname (path), "target", NULL);
+  g_autoptr (GDir) listing = g_dir_open (targets, 0, NULL);
+
+  for (const char *name; listing && (name = g_dir_read_name (listing));)
+    {
+      const char *stem
+          = g_build_filename (targets, name, "helper2tcg", g_path_get_basename (path), NULL);
+      if (g_file_test (g_strconcat (stem, ".tcg.log", NULL), G_FILE_TEST_EXISTS))
+        return stem;
+    }
+  return NULL;
+}
+
 struct program *
 read_program (const char *path)
 {
-  g_autofree char *log = g_strconcat (path, log_suffix, NULL);
+  const char *log = g_strconcat (path, ".tcg-link.log", NULL);
+  const char *adopted_stem
+      = g_file_test (log, G_FILE_TEST_EXISTS) ? NULL : find_adopted_stem (path);
 
+  log = adopted_stem ? g_strconcat (adopted_stem, ".tcg.log", NULL) : log;
   if (!g_file_test (log, G_FILE_TEST_EXISTS) || !g_file_test (path, G_FILE_TEST_IS_EXECUTABLE))
     return NULL;
 
@@ -50,6 +70,7 @@ read_program (const char *path)
     .folder = g_path_get_dirname (path),
     .name = name,
     .target = name + (g_str_has_prefix (name, program_prefix) ? strlen (program_prefix) : 0),
+    .adopted_stem = adopted_stem,
     .helpers = read_log (log)
   };
   return program;
@@ -105,7 +126,7 @@ find_helper (const struct program *program, const char *name)
 static void
 add_source (struct program *program, const char *stem, const char *suffix)
 {
-  g_autofree char *path = g_strconcat (program->folder, "/", stem, suffix, NULL);
+  g_autofree char *path = g_strconcat (stem, suffix, NULL);
   char *text;
 
   if (g_file_get_contents (path, &text, NULL, NULL))
@@ -124,10 +145,16 @@ read_sources (struct program *program)
                            : NULL;
 
   program->sources = g_ptr_array_new ();
-  add_source (program, program->name, ".tcg-link.c");
+  add_source (program, g_build_filename (program->folder, program->name, NULL), ".tcg-link.c");
+  if (program->adopted_stem)
+    add_source (program, program->adopted_stem, ".tcg.c");
   for (char **line = g_strsplit (inputs ?: "", "\n", -1); *line; line++)
     if (g_str_has_suffix (*line, ".o"))
-      add_source (program, g_strchug (g_strndup (*line, strlen (*line) - strlen (".o"))), ".tcg.c");
+      add_source (program,
+                  g_build_filename (program->folder,
+                                    g_strchug (g_strndup (*line, strlen (*line) - strlen (".o"))),
+                                    NULL),
+                  ".tcg.c");
 }
 
 /* A definition stands below a comment with its helper's place, and a prototype does not.  */

@@ -22,6 +22,7 @@ struct helper
 struct program
 {
   const char *folder, *name, *target;
+  const char *adopted_stem; /* of its generated files, if its target runs the plugin itself */
   GPtrArray *helpers;
   GPtrArray *sources; /* the texts of its emitters, once one has been asked for */
 };

@@ -212,7 +212,7 @@ report_command (char **words)
     {
       const struct program *program = programs->pdata[i];
       GHashTable *front_end = g_hash_table_new (g_str_hash, g_str_equal);
-      if (asks_front_end && !g_str_has_prefix (program->target, "system-"))
+      if (asks_front_end)
         ask_front_end (program, front_end);
       if (as_tsv)
         add_rows (rows, program, front_end, sites);

@@ -31,6 +31,8 @@ write_output (enum output which, FILE *to, void *data)
     (settings.output_source ? write_target_header : write_header) (results->emitted, to);
   else if (which == OUTPUT_ENABLED)
     write_names (results->emitted, to);
+  else if (which == OUTPUT_RUNTIME)
+    write_target_runtime (results->emitted, to);
   else if (which == OUTPUT_LOG)
     fwrite (results->log, 1, results->log_size, to);
   else
@@ -142,7 +144,7 @@ choose_outputs (void)
   if (settings.output_source)
     return (struct outputs){ .paths = { settings.output_source, settings.output_header,
                                         settings.output_log, settings.output_helpers,
-                                        settings.output_enabled } };
+                                        settings.output_enabled, settings.output_runtime } };
 
   const char *object = settings.output_object ? settings.output_object
                        : settings.embeds      ? "-"

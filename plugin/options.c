@@ -130,6 +130,7 @@ static const struct option
   { "output-source", "=FILE", read_text, &settings.output_source, "write emitters for a target to call" },
   { "output-header", "=FILE", read_text, &settings.output_header, "their prototypes and gen_helper_* wrappers" },
   { "output-helpers", "=FILE", read_text, &settings.output_helpers, "the list of support helpers, which is empty" },
+  { "output-runtime", "=FILE", read_text, &settings.output_runtime, "the runtime, which the emitters include" },
   { "output-enabled", "=FILE", read_text, &settings.output_enabled, "the names of the translated functions" },
   { "output-log", "=FILE", read_text, &settings.output_log, "what became of each function" },
   { "output-unit", "=FILE", read_text, &settings.output_unit, "only save this source, for input-unit" },
@@ -195,12 +196,17 @@ complete_options (void)
 {
   if (!settings.output_source
       && (settings.output_header || settings.output_helpers || settings.output_enabled
-          || settings.output_log || settings.is_static))
+          || settings.output_log || settings.output_runtime || settings.is_static))
     return "static-output and the other output paths need output-source";
   settings.embeds &= !is_for_target ();
   set_default (&settings.output_header, "helper-to-tcg-emitted.h");
   set_default (&settings.output_helpers, "helper-to-tcg-support-helpers.h");
   set_default (&settings.output_enabled, "helper-to-tcg-enabled");
+  if (settings.output_source)
+    set_default (&settings.output_runtime,
+                 is_plain_file (settings.output_source)
+                     ? concat (output_stem (settings.output_source), "-runtime.h", NULL)
+                     : "helper-to-tcg-runtime.h");
   set_default (&settings.mappings, "mappings");
   set_default (&settings.mmu_index_function, "get_tb_mmu_index");
   set_default (&settings.jump, NULL);
@@ -210,5 +216,7 @@ complete_options (void)
     settings.jump = NULL;
   if (settings.output_header && strpbrk (lbasename (settings.output_header), "\"\\\n"))
     return "the name of output-header cannot stand in an #include";
+  if (settings.output_runtime && strpbrk (lbasename (settings.output_runtime), "\"\\\n"))
+    return "the name of output-runtime cannot stand in an #include";
   return NULL;
 }

@@ -1,4 +1,4 @@
-/* The source that a target compiles or includes.  It needs no other file of ours.  */
+/* The source that a target compiles or includes.  It needs only its runtime file.  */
 
 #include "emit/files.h"
 #include "emit/target/target.h"
@@ -6,11 +6,6 @@
 #include <string.h>
 
 #include <libiberty.h>
-
-/* The Makefile joins the runtime's files into this one.  */
-static const char whole_runtime[] = {
-#embed "whole-runtime.c" suffix(, 0)
-};
 
 void
 write_target_source (struct emitted *emitted, FILE *to)
@@ -21,7 +16,7 @@ write_target_source (struct emitted *emitted, FILE *to)
 
   write_preamble (emitted, to);
   for (size_t i = 0; i < ARRAY_SIZE (headers); i++)
-    if (!settings.is_static || strcmp (headers[i], "translate.h") != 0)
+    if (strcmp (headers[i], "translate.h") != 0)
       fprintf (to, "#include \"%s\"\n", headers[i]);
     else
       fputs ("#if __has_include(\"translate.h\")\n#include \"translate.h\"\n#endif\n", to);
@@ -39,7 +34,7 @@ write_target_source (struct emitted *emitted, FILE *to)
          to);
   if (!settings.is_static)
     write_globals (emitted->unit, to);
-  fprintf (to, "#define H2T_IS_CALLED_BY_TARGET\n%s\n", whole_runtime);
+  fprintf (to, "#include \"%s\"\n\n", lbasename (settings.output_runtime));
   write_emitters (emitted, to);
   fputs ("\n#pragma GCC diagnostic pop\n", to);
 }

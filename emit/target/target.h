@@ -6,6 +6,8 @@
 #include "emit/emit.h"
 
 void write_target_source (struct emitted *emitted, FILE *to);
+/* The source includes this.  */
+void write_target_runtime (struct emitted *emitted, FILE *to);
 void write_target_header (struct emitted *emitted, FILE *to);
 
 #endif

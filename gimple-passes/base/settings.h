@@ -8,7 +8,7 @@ struct settings
 {
   /* With this, the output is for a target that calls the emitters itself.  */
   const char *output_source;
-  const char *output_header, *output_helpers, *output_enabled, *output_log;
+  const char *output_header, *output_helpers, *output_enabled, *output_log, *output_runtime;
   const char *output_object, *output_unit;
   const char *mappings, *mmu_index_function;
   const char *jump, *conditional_jump, *fallthrough;

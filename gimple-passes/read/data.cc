@@ -203,6 +203,9 @@ read_layout (tree type, field *layout)
           field member = {};
           member.name = name_of (declaration);
           member.offset = int_byte_position (bytes);
+          member.is_in_cpu_header
+              = !DECL_BIT_FIELD_TYPE (declaration) && DECL_SOURCE_FILE (declaration)
+                && strcmp (lbasename (DECL_SOURCE_FILE (declaration)), "cpu.h") == 0;
           read_layout (TREE_TYPE (bytes), &member);
           member.is_bool &= !DECL_BIT_FIELD_TYPE (declaration);
           PUSH (layout->members, member);

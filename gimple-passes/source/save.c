@@ -225,7 +225,7 @@ layout (struct field *field)
 {
   text (&field->name), text (&field->type);
   NUMBER (field->offset), NUMBER (field->size);
-  NUMBER (field->is_array), NUMBER (field->is_bool);
+  NUMBER (field->is_array), NUMBER (field->is_bool), NUMBER (field->is_in_cpu_header);
   ITEMS (field->members, layout);
 }
 

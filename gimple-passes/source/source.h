@@ -228,6 +228,7 @@ struct field
   const char *type; /* its name, for a structure */
   int64_t offset, size;
   bool is_array, is_bool;
+  bool is_in_cpu_header; /* it is declared in a target's cpu.h, and is no bit-field */
   LIST (struct field) members;
 };
 

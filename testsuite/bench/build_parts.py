@@ -3,6 +3,8 @@
 import re
 import shlex
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from helper_parts import HEXAGON_FLAGS, hexagon_harness
@@ -110,4 +112,32 @@ def link() -> None:
     print_growth("300 more objects", small, large)
 
 
-PARTS = [scaling, limits, passes, link]
+def code_and_data(program: Path) -> int:
+    return sum(map(int, output_of("size", program).splitlines()[1].split()[:2]))
+
+
+def size() -> None:
+    """the code and data of each of the nine emulators, against stock's"""
+    stock, ours = qemu("stock", "nine"), qemu("ours", "nine")
+    for target in from_library("targets_in", ours).split():
+        plain, larger = (code_and_data(folder / f"qemu-{target}") for folder in (stock, ours))
+        print(f"{target}: {larger / 1e6:.1f} MB, which is {larger / plain:.2f} times stock's")
+
+
+def rebuild_seconds(folder: Path, targets: list[str]) -> float:
+    goals = [f"qemu-{target}" for target in targets]
+    output_of("ninja", "-t", "clean", *goals, cwd=folder)
+    return timed(["ninja", "-j1", *goals], cwd=folder).seconds
+
+
+def build_time() -> None:
+    """the CPU time to build the nine emulators, and one system emulator, side by side with stock"""
+    nine = from_library("targets_in", qemu("stock", "nine")).split()
+    for flavour, targets in ("nine", nine), ("system", ["system-aarch64"]):
+        folders = [qemu(side, flavour, *targets) for side in ("stock", "ours")]
+        with ThreadPoolExecutor() as pool:
+            stock, ours = pool.map(partial(rebuild_seconds, targets=targets), folders)
+        print(f"{flavour}: {ours:.0f} s, which is {ours / stock:.2f} times stock's {stock:.0f} s", flush=True)
+
+
+PARTS = [scaling, limits, passes, link, size, build_time]

@@ -136,11 +136,10 @@ def msa() -> None:
 
 
 def demo() -> None:
-    """two Hexagon kernels, with inlining off and on"""
-    for kernel in "fir_filter", "hvx_vdmpyhvsat":
-        command = [qemu("ours", "hexagon") / "qemu-hexagon", script("build-guests") / "kernels", kernel]
-        row = interleave(kernel, ["env", "HELPER2TCG=off", *command], ["env", "HELPER2TCG=", *command], rounds=3)
-        print(f"{kernel}: same output, {row.seconds:.2f} s off, {row.seconds / row.ratio:.2f} s on: {row.ratio:.1f}x as fast")
+    """Debian 13's sqlite for arm64, with inlining off and on; this takes half a minute"""
+    command = everyday_command(qemu("ours", "aarch64"), "aarch64", "sqlite", "everyday")
+    row = interleave("sqlite", ["env", "HELPER2TCG=off", *command], ["env", "HELPER2TCG=on", *command], rounds=3)
+    print(f"sqlite: same output, {row.seconds:.2f} s off, {row.seconds / row.ratio:.2f} s on: {row.ratio:.2f} times as fast")
 
 
 PARTS = [everyday, untuned, boot, codecs, lto, others, controls, rewriting, decisions, kernels, idef, msa, demo]

@@ -1,6 +1,6 @@
 #ifndef H2T_RELEASE_H
 #define H2T_RELEASE_H
 
-#define H2T_VERSION "0.1.0"
+#define H2T_VERSION "0.2.0"
 
 #endif

@@ -1,2 +1,0 @@
-/* Without the plugin, every helper is a call. */
-#include "exec/helper-gen.h"
