@@ -22,12 +22,12 @@ unsupported_reason (const char *cause)
 }
 
 /* TCGContext's layout depends on QEMU's configuration, so the runtime needs the flags of one of
-   QEMU's own compiles.  */
+   QEMU's own compiles.  At -O0, GCC would find a shape by trying each in turn.  */
 static const char *
 compile_with_runtime (struct words words, const char *folder, const char *source,
                       const char *object)
 {
-  ADD_WORDS (&words, "-c", "-g0", "-w", "-fwrapv", "-fdiagnostics-color=never", "-iquote",
+  ADD_WORDS (&words, "-c", "-Og", "-g0", "-w", "-fwrapv", "-fdiagnostics-color=never", "-iquote",
              beside_wrapper ("runtime"));
   /* Neither where we are installed nor the name of a scratch file may show in the program.  */
   ADD_WORDS (&words, concat ("-ffile-prefix-map=", beside_wrapper ("runtime"), "=helper2tcg", NULL),
@@ -41,12 +41,10 @@ compile_with_runtime (struct words words, const char *folder, const char *source
 const char *
 compile_runtime (struct words words, const char *folder, const char *object)
 {
-  add_word (&words, "-Og");
   return compile_with_runtime (words, folder, beside_wrapper ("runtime/wrap.c"), object);
 }
 
-/* Emitters are lists of calls, which gain nothing and take twice as long when optimised.  Those
-   that a front end calls stay functions, and need the runtime in any link.  */
+/* Emitters that a front end calls stay functions, and need the runtime in any link.  */
 const char *
 compile_emitters (struct words words, const char *folder, const char *text, const char *source,
                   const char *object)
@@ -54,7 +52,7 @@ compile_emitters (struct words words, const char *folder, const char *text, cons
   const bool is_packed = can_pack (text);
   const char *cause = write_text_file (source, is_packed ? pack_emitters (text) : text);
 
-  ADD_WORDS (&words, "-O0", "-include", beside_wrapper ("runtime/object.h"));
+  ADD_WORDS (&words, "-include", beside_wrapper ("runtime/object.h"));
   if (is_packed)
     add_word (&words, "-DH2T_IS_PACKED");
   else
