@@ -106,7 +106,8 @@ static void observe(const Helper *helper, const void *code, Observed *observed)
     outputs.ending = run_block(code, &outputs.detail);
     memcpy(observed, &outputs, offsetof(Observed, cpu));
     memcpy(observed->memory, window, memory_bytes);
-    /* That holds the host's registers. */
+    /* These hold the host's registers, and an address in the block. */
+    the_cpu->mem_io_pc = 0;
     memset(the_cpu->jmp_env, 0, sizeof(the_cpu->jmp_env));
     memcpy(observed->cpu, the_cpu, sizeof(observed->cpu));
     memset(observed->cpu + offsetof(CPUState, neg.tlb), 0, sizeof(the_cpu->neg.tlb));
