@@ -22,6 +22,9 @@ cpus_of() {
     esac
 }
 
+# Where scripts/get-qemu has put Meson, for PYTHONPATH.
+meson_path() { echo "$cache/python/usr/lib/python3/dist-packages"; }
+
 say() { printf '== %s\n' "$*" >&2; }
 die() { printf '%s: %s\n' "${0##*/}" "$*" >&2; exit 1; }
 

@@ -127,13 +127,13 @@ def size() -> None:
 def rebuild_seconds(folder: Path, targets: list[str]) -> float:
     goals = [f"qemu-{target}" for target in targets]
     output_of("ninja", "-t", "clean", *goals, cwd=folder)
-    return timed(["ninja", "-j1", *goals], cwd=folder).seconds
+    return timed(["env", f"PYTHONPATH={from_library('meson_path')}", "ninja", "-j1", *goals], cwd=folder).seconds
 
 
 def build_time() -> None:
     """the CPU time to build the nine emulators, and one system emulator, side by side with stock"""
-    nine = from_library("targets_in", qemu("stock", "nine")).split()
-    for flavour, targets in ("nine", nine), ("system", ["system-aarch64"]):
+    nine = "aarch64 arm hexagon loongarch64 mipsel ppc64le riscv64 s390x x86_64".split()
+    for flavour, targets in ("nine", nine), ("system", ["system-riscv64"]):
         folders = [qemu(side, flavour, *targets) for side in ("stock", "ours")]
         with ThreadPoolExecutor() as pool:
             stock, ours = pool.map(partial(rebuild_seconds, targets=targets), folders)
