@@ -134,7 +134,7 @@ add_shape (struct shapes *shapes, enum shape_kind kind, const char *text, variab
   FILE *current = shapes->current.stream;
   byte_list operands = { 0 };
 
-  rewind (current);
+  fseek (current, 0, SEEK_SET);
   fprintf (current, "/* %s */ %s", kinds[kind],
            kind == SHAPE_DO ? "" : "h2t_line->value = (int64_t)(");
 
