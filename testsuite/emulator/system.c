@@ -29,6 +29,7 @@ void settle_cpu(void)
     if (bql_locked()) {
         bql_unlock();
     }
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): its padding is copied too. */
     if (memcmp(&settled, &the_cpu->neg.tlb, sizeof(settled)) == 0) {
         return;
     }
