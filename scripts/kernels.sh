@@ -13,9 +13,9 @@ fetch_kernel() {
     dpkg --fsys-tarfile "$1"/linux-image-*.deb | tar -xO --wildcards './boot/vmlinu*' > "$1/kernel"
 }
 
-# pack_initrd FOLDER LINE...: the lines are its init, which ends by rebooting.
+# pack_initrd FOLDER LINE...: the lines are its init, which ends by rebooting.  stty waits until all output has been sent.
 pack_initrd() {
-    printf '%s\n' '#!/bin/busybox sh' "${@:2}" 'busybox reboot -f' > "$1/root/init"
+    printf '%s\n' '#!/bin/busybox sh' "${@:2}" 'busybox stty -echo' 'busybox reboot -f' > "$1/root/init"
     chmod +x "$1/root/init"
     (cd "$1/root" && find . | cpio --quiet -o -H newc) > "$1/initrd"
 }
