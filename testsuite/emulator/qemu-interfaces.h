@@ -33,6 +33,11 @@ extern uintptr_t guest_base;
 static inline void prepare_context(void)
 {
     tcg_ctx->insn_start_words = START_WORDS;
+#ifndef CONFIG_USER_ONLY
+    tcg_ctx->page_bits = TARGET_PAGE_BITS;
+    tcg_ctx->page_mask = TARGET_PAGE_MASK;
+    tcg_ctx->tlb_dyn_max_bits = CPU_TLB_DYN_MAX_BITS;
+#endif
 }
 
 static inline vaddr read_block_state(CPUState *cpu, TranslationBlock *tb)

@@ -105,6 +105,8 @@ void explore_front_end(void)
     for (int i = 0; i < options.encodings; i++) {
         choose_encoding();
         translate();
+        /* With flags that no CPU has, TCG may assert inside an emitter. */
+        h2t_site.is_emitting = false;
     }
     /* Nothing restores these pages between runs, so no helper may reach them. */
     mprotect(host_address(GUEST_CODE_START), GUEST_CODE_BYTES, PROT_NONE);
