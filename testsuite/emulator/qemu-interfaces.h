@@ -16,6 +16,7 @@
 extern uintptr_t guest_base;
 
 #if H2T_QEMU_VERSION < 1001
+#include "accel/tcg/tb-internal.h"
 #include "exec/address-spaces.h"
 #else
 #include "exec/target_page.h"
