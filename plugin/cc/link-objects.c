@@ -86,7 +86,7 @@ compiler_for (const struct link *link, const struct record *flags, const char **
   return words;
 }
 
-static void
+static bool
 add_runtime (struct link *link)
 {
   const char *folder, *object = scratch_file (make_temp_file (".o"));
@@ -101,6 +101,7 @@ add_runtime (struct link *link)
       add_word (&link->extra, object);
       add_words (&link->extra, wrapped_function_options ("-Wl,--wrap=").items);
     }
+  return !cause;
 }
 
 static bool
@@ -175,9 +176,9 @@ link_objects (const struct command *command)
   /* In a shared library, another may replace any public function.  */
   if (!unsupported && !command->is_shared)
     texts = add_whole_program (&link, loaded_inputs (command, inputs));
-  if (link.runtime_flags)
-    add_runtime (&link);
-  else if (link.unsupported)
+  if (link.runtime_flags && !add_runtime (&link))
+    texts = (struct side_texts){ 0 };
+  if (!link.runtime_flags && link.unsupported)
     warn ("%s: all helpers stay calls, because %s", link.output, link.unsupported);
 
   int status = is_plain_file (link.output) ? write_link_files (link.output, texts) : 0;

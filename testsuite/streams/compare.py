@@ -13,17 +13,21 @@ from catalogue import Catalogue, Stream
 from emulators import Emulator
 
 BATCH_SIZE = 5000
+MOST_BY_BUILD = 0.02  # of the streams; more would leave too much unchecked
 MAX_SHRUNK = 5  # of each verdict; later ones are only counted
 
 # Where stock QEMU disagrees with itself, the result with one instruction a block is taken as right.
 # If ours is a third result, a person must decide: lazy flags can hold one value in several ways.
 WRONG, STOCK_WRONG, UNDECIDED = "WRONG", "stock is wrong", "undecided"
+# A front end that reads past a table finds other bytes in each build, with no inlining at all.
+BY_BUILD = "differs without inlining"
 
 
 class Comparison:
     def __init__(self, options: argparse.Namespace, preamble: str) -> None:
         self.target = options.target
         self.ours = Emulator(shlex.split(options.ours), preamble, {"HELPER2TCG": options.words})
+        self.off = Emulator(self.ours.command, preamble, {"HELPER2TCG": "off"})
         self.stock = Emulator(shlex.split(options.stock), preamble)
         # With one instruction a block, nothing that TCG believes can pass from one to the next.
         # With no host vectors, its faults within one vector instruction are out of the way too.
@@ -38,10 +42,10 @@ class Comparison:
         """For the streams that differ.  One that ends stock QEMU has no right result."""
         results = zip(streams, self.ours.run(streams), self.stock.run(streams))
         differing = {stream: (ours, stock) for stream, ours, stock in results if ours != stock and not stock.startswith("crash")}
-        again = zip(differing.items(), self.stock.run(list(differing)), self.stepped.run(list(differing)))
+        again = zip(differing.items(), *(side.run(list(differing)) for side in (self.stock, self.stepped, self.off)))
         return {
-            stream: WRONG if stock == stepped else STOCK_WRONG if ours == stepped else UNDECIDED
-            for (stream, (ours, stock)), stock_again, stepped in again
+            stream: BY_BUILD if off != stock else WRONG if stock == stepped else STOCK_WRONG if ours == stepped else UNDECIDED
+            for (stream, (ours, stock)), stock_again, stepped, off in again
             if stock == stock_again
         }
 
@@ -104,7 +108,9 @@ def main() -> int:
         if sys.stderr.isatty():
             print(f"{done + len(streams)} of {options.blocks} blocks", end="\r", file=sys.stderr)
     print(f"{options.target}: {options.blocks} blocks, {counts[WRONG]} wrong, {counts[STOCK_WRONG]} where stock is wrong, {counts[UNDECIDED]} undecided")
-    return counts[WRONG] != 0
+    if counts[BY_BUILD]:
+        print(f"{options.target}: {counts[BY_BUILD]} more differ between the two builds with inlining off")
+    return counts[WRONG] != 0 or counts[BY_BUILD] > MOST_BY_BUILD * options.blocks
 
 
 if __name__ == "__main__":

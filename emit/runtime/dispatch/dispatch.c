@@ -145,6 +145,11 @@ static void h2t_try_observing(H2TSite *site, int count)
     } else {
         h2t_try_emitter(site, site->entry->observing, count);
     }
+    /* A guess knows no argument, nor what the block does before the site.  Its call will tell. */
+    if (is_watched && snapshots == H2T_NO_SNAPSHOT && site->outcome != H2T_INLINED &&
+        site->entry->observing->size == H2T_VECTOR_PATH && !site->entry->plain) {
+        site->outcome = H2T_WAITING;
+    }
     if (site->outcome == H2T_INLINED && site->cold && is_watched) {
         h2t_watch_guard(site);
     }

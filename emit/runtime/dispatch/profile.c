@@ -84,11 +84,14 @@ static void h2t_gen_mark(int mark)
     tcg_temp_free_i64(slot);
 }
 
-/* A plugin's callbacks have no function in their description. */
+/*
+ * A plugin's callbacks have no function in their description.  A call that is inserted later
+ * would take away the mark of the one that it precedes.
+ */
 static bool h2t_is_profiled(const TCGHelperInfo *info)
 {
     return h2t_profile && info->func && !(info->flags & TCG_CALL_NO_RETURN) &&
-           !h2t_site.is_emitting;
+           !h2t_site.is_emitting && !tcg_ctx->emit_before_op;
 }
 
 H2T_SHARED void h2t_gen_call_start(const TCGHelperInfo *info, const H2TSite *site)
