@@ -15,7 +15,7 @@ LENGTHS = {
     "SVE, 512 bits": ("aarch64", "max,sve-default-vector-length=64"),
     "HVX": ("hexagon", "v73"),
 }
-BOOTED_RUNS = 8
+BOOTED_RUNS = 16
 
 
 def sides(flavour: str, *targets: str) -> list[tuple[Command, Path]]:
