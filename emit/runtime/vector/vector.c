@@ -24,9 +24,22 @@ H2T_SHARED bool h2t_has_basic_ops(TCGType type)
     return has_all[type];
 }
 
+/*
+ * In a vector of 8 bytes, an AArch64 host gets an illegal instruction for a constant that looks
+ * like a short double.  TCG's optimiser may make one from any others.
+ */
+H2T_SHARED TCGType h2t_narrowest_vectors(void)
+{
+#ifdef __aarch64__
+    return h2t_has_call(&h2t_site) ? TCG_TYPE_V128 : TCG_TYPE_V64;
+#else
+    return TCG_TYPE_V64;
+#endif
+}
+
 H2T_SHARED int h2t_choose_vectors(int64_t bytes, int lane_ops)
 {
-    for (TCGType type = TCG_TYPE_V256; type >= TCG_TYPE_V64; type--) {
+    for (TCGType type = TCG_TYPE_V256; type >= h2t_narrowest_vectors(); type--) {
         if (bytes % tcg_type_size(type) == 0 && h2t_has_basic_ops(type)) {
             h2t_site.vector_type = type;
             h2t_site.vector_bytes = tcg_type_size(type);

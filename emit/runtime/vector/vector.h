@@ -26,6 +26,7 @@ void h2t_gen_blend(TCGv_vec r, TCGv_vec mask, TCGv_vec if_set, TCGv_vec if_clear
 
 /* vector.c */
 bool h2t_has_basic_ops(TCGType type);
+TCGType h2t_narrowest_vectors(void);
 bool h2t_host_has(TCGOpcode opcode, unsigned vece);
 
 #endif
