@@ -15,7 +15,9 @@
 
 enum
 {
-  SAMPLE_MICROSECONDS = 2000,
+  /* A short run needs frequent samples, and a long one should not pay for them.  */
+  FIRST_PERIOD_MICROSECONDS = 250,
+  LAST_PERIOD_MICROSECONDS = 2000,
   USUAL_ROWS = 20
 };
 
@@ -77,13 +79,14 @@ run_emulator (struct run *run, char **command)
   signal (SIGQUIT, SIG_IGN);
   signal (SIGTERM, pass_on);
   signal (SIGHUP, pass_on);
-  for (int64_t last = g_get_monotonic_time ();
-       wait4 (emulator, &run->status, WNOHANG, &usage) == 0;)
+  for (int64_t last = g_get_monotonic_time (), period = FIRST_PERIOD_MICROSECONDS;
+       wait4 (emulator, &run->status, WNOHANG, &usage) == 0;
+       period += period < LAST_PERIOD_MICROSECONDS)
     {
-      g_usleep (SAMPLE_MICROSECONDS);
+      g_usleep (period);
 
       const int64_t now = g_get_monotonic_time ();
-      take_sample (run, MIN (now - last, 2 * SAMPLE_MICROSECONDS));
+      take_sample (run, MIN (now - last, 2 * period));
       last = now;
     }
   run->cpu_microseconds = (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * G_USEC_PER_SEC
