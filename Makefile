@@ -134,7 +134,7 @@ export BUILD CC
 OUR_QEMU = "$${QEMU_BUILD:-$$(scripts/build-qemu ours hexagon)}"
 
 setup:
-	@$(if $(filter demo,$(MAKECMDGOALS)),echo '== with its packages and downloads, the demo takes 5 to 10 minutes on two cores' >&2)
+	@$(if $(filter demo,$(MAKECMDGOALS)),echo '== the demo takes 5 to 10 minutes on two cores' >&2)
 	@scripts/setup
 
 # The compiler itself may arrive with setup, so these build in a second make.
