@@ -185,6 +185,8 @@ call_text (struct printer *p, const struct value *v)
                            v->len - 1U);
     case OP_IS_BETWEEN:
       return arena_printf ("h2t_is_between(%s, %s, %s)", a, b, expression (p, v->in[2]));
+    case OP_HAS_VECTORS:
+      return arena_printf ("h2t_has_vectors(%s)", a);
     case OP_ABS:
       return arena_printf ("h2t_abs(%s)", a);
     default:
@@ -203,8 +205,6 @@ spelled_out (struct printer *p, const struct value *v)
       return number_text (v->number);
     case OP_PARAMETER:
       return p->number_names[v->parameter.number];
-    case OP_HAS_VECTORS:
-      return "h2t_has_vectors()";
     case OP_IS_USER_MODE:
       return "h2t_is_user_mode()";
     case OP_IS_STEADY:

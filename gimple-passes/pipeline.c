@@ -107,7 +107,8 @@ version_for (int64_t number, struct body *body)
 static void
 add_scalar_version (struct job job, struct version *version, struct body *scalar)
 {
-  struct value *has_vectors = intern (&(struct value){ .op = OP_HAS_VECTORS });
+  struct value *has_vectors
+      = intern (&(struct value){ .op = OP_HAS_VECTORS, .in = { version->body->vector_bytes } });
   struct refusal cause;
 
   job.body = scalar;

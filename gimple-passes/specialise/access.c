@@ -209,8 +209,9 @@ read_choice (struct state *state, const struct place *place, unsigned size, stru
 }
 
 [[noreturn]] static void
-refuse_index (enum limit limit)
+refuse_index (const struct state *state, enum limit limit)
 {
+  state->run->helper->may_keep_loops |= state->run->loop_depth != 0;
   refuse (REASON_RUN_TIME_INDEX, arena_printf ("needs more than %s", limit_text (limit)));
 }
 
@@ -220,7 +221,7 @@ has_few_targets (const struct state *state, const struct place *place, unsigned 
   if (place->area.base->op == OP_LOCAL)
     {
       if (place->count > MAX_LOCAL_CHOICES)
-        refuse_index (LIMIT_LOCAL_CHOICES);
+        refuse_index (state, LIMIT_LOCAL_CHOICES);
       return true;
     }
 
@@ -231,7 +232,7 @@ has_few_targets (const struct state *state, const struct place *place, unsigned 
       && (place->area.base->needs & state->run->pointer_parameters))
     return false;
   if (place->count > MAX_STATE_CHOICES && (is_written || end - place->offset > MAX_BLOCK_BYTES))
-    refuse_index (LIMIT_STATE_CHOICES);
+    refuse_index (state, LIMIT_STATE_CHOICES);
   return place->count <= MAX_STATE_CHOICES;
 }
 

@@ -261,7 +261,7 @@ test_scenario (void)
   check_false_flags ();
   check_shifts ();
   check_stale_results ();
-  if (h2t_has_vectors ())
+  if (h2t_has_vectors (16))
     {
       check_vectors ();
       check_long_loop ();

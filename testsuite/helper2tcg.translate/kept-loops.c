@@ -36,6 +36,17 @@ helper_vec_adds (uint16_t *d, uint16_t *a, uint16_t *b, void *mask, CPUArchState
 }
 /* { dg-final { scan-kept vec_adds {tcg_gen_add_vec\(MO_16.*h2t_gen_st_lanes} } } */
 
+/* The first test has decided that the loop runs, so its store is met before its bound.  */
+void
+helper_vec_restarts (uint16_t *d, uint16_t *a, CPUArchState *env)
+{
+  if (START < LENGTH)
+    EACH_ELEMENT
+  d[i] = a[i] + 1;
+  START = 0;
+}
+/* { dg-final { scan-kept vec_restarts {tcg_gen_add_vec\(MO_16} } } */
+
 void
 helper_vec_widens (int32_t *d, int16_t *a, CPUArchState *env, uint32_t scale)
 {

@@ -153,23 +153,6 @@ static void h2t_mend_unpacking(TCGOp *op)
 #endif
 }
 
-/* An AArch64 host has no DUP for a vector of one word, and TCG emits a reserved encoding. */
-static void h2t_mend_single_word(TCGOp *op)
-{
-#ifdef __aarch64__
-    if (op->opc == INDEX_op_dup_vec && TCGOP_VECE(op) == MO_64 && TCGOP_TYPE(op) == TCG_TYPE_V64) {
-        TCGv_vec narrow = temp_tcgv_vec(arg_temp(op->args[0])),
-                 wide = tcg_temp_new_vec(TCG_TYPE_V128);
-
-        op->args[0] = tcgv_vec_arg(wide);
-        TCGOP_TYPE(op) = TCG_TYPE_V128;
-        tcg_ctx->emit_before_op = QTAILQ_NEXT(op, link);
-        tcg_gen_mov_vec(narrow, wide);
-        tcg_temp_free_vec(wide);
-    }
-#endif
-}
-
 static bool h2t_is_opaque(const H2TMender *mender, TCGArg vector)
 {
     return test_bit((long)temp_idx(arg_temp(vector)), mender->opaque.l);
@@ -231,7 +214,6 @@ H2T_SHARED void h2t_mend_block(void)
         if ((def->flags & TCG_OPF_VECTOR) && def->nb_oargs) {
             h2t_mend_unpacking(op);
             h2t_mend_vector_op(&mender, op);
-            h2t_mend_single_word(op);
             continue;
         }
         if (H2T_HAS_CONSTANT_FAULT && def->nb_oargs && arg_temp(op->args[0])->kind == TEMP_CONST) {

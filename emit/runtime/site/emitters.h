@@ -319,7 +319,8 @@ H2T_SHARED void h2t_expect_lanes(int64_t bytes, int ops);
 /* Picks a host vector for the loops that are expected and returns its size, or 0. */
 H2T_SHARED int h2t_fit_vectors(void);
 H2T_SHARED int h2t_vector_bytes(void);
-H2T_SHARED bool h2t_has_vectors(void);
+/* Whether h2t_choose_vectors would find one. */
+H2T_SHARED bool h2t_has_vectors(int64_t bytes);
 H2T_SHARED TCGv_vec h2t_constant_vec(unsigned vece, int64_t number);
 H2T_SHARED void h2t_gen_ld_vec(TCGv_vec to, intptr_t offset);
 H2T_SHARED void h2t_gen_st_vec(TCGv_vec from, intptr_t offset);

@@ -18,7 +18,7 @@ H2T_SHARED int h2t_fit_vectors(void)
 {
     H2TSite *site = &h2t_site;
 
-    for (TCGType type = h2t_narrowest_vectors(); type <= TCG_TYPE_V256; type++) {
+    for (TCGType type = H2T_NARROWEST_VECTOR; type <= TCG_TYPE_V256; type++) {
         if (site->vector_bytes < MAX(site->vector_length, 1) && h2t_has_basic_ops(type)) {
             site->vector_type = type;
             site->vector_bytes = tcg_type_size(type);

@@ -24,36 +24,31 @@ H2T_SHARED bool h2t_has_basic_ops(TCGType type)
     return has_all[type];
 }
 
-/*
- * In a vector of 8 bytes, an AArch64 host gets an illegal instruction for a constant that looks
- * like a short double.  TCG's optimiser may make one from any others.
- */
-H2T_SHARED TCGType h2t_narrowest_vectors(void)
+/* The widest host vector that divides @bytes, or an integer type. */
+static TCGType h2t_vector_dividing(int64_t bytes)
 {
-#ifdef __aarch64__
-    return h2t_has_call(&h2t_site) ? TCG_TYPE_V128 : TCG_TYPE_V64;
-#else
-    return TCG_TYPE_V64;
-#endif
+    for (TCGType type = TCG_TYPE_V256; type >= H2T_NARROWEST_VECTOR; type--) {
+        if (bytes % tcg_type_size(type) == 0 && h2t_has_basic_ops(type)) {
+            return type;
+        }
+    }
+    return TCG_TYPE_I64;
+}
+
+H2T_SHARED bool h2t_has_vectors(int64_t bytes)
+{
+    return h2t_vector_dividing(bytes) != TCG_TYPE_I64;
 }
 
 H2T_SHARED int h2t_choose_vectors(int64_t bytes, int lane_ops)
 {
-    for (TCGType type = TCG_TYPE_V256; type >= h2t_narrowest_vectors(); type--) {
-        if (bytes % tcg_type_size(type) == 0 && h2t_has_basic_ops(type)) {
-            h2t_site.vector_type = type;
-            h2t_site.vector_bytes = tcg_type_size(type);
-            h2t_site.vector_length = (int)bytes;
-            h2t_site.vector_work += bytes / 8 * lane_ops;
-            break;
-        }
+    if (h2t_has_vectors(bytes)) {
+        h2t_site.vector_type = h2t_vector_dividing(bytes);
+        h2t_site.vector_bytes = tcg_type_size(h2t_site.vector_type);
+        h2t_site.vector_length = (int)bytes;
+        h2t_site.vector_work += bytes / 8 * lane_ops;
     }
     return h2t_site.vector_bytes;
-}
-
-H2T_SHARED bool h2t_has_vectors(void)
-{
-    return h2t_has_basic_ops(TCG_TYPE_V64);
 }
 
 H2T_SHARED int h2t_vector_bytes(void)

@@ -24,9 +24,18 @@ void h2t_release_frame_scratch(void);
 /* horizontal.c: each byte of @mask is 0 or all ones. */
 void h2t_gen_blend(TCGv_vec r, TCGv_vec mask, TCGv_vec if_set, TCGv_vec if_clear);
 
+/*
+ * In a vector of 8 bytes, an AArch64 host gets an illegal instruction for a dup of 64 bits, and for
+ * a constant that looks like a short double.  TCG's optimiser may make one from any others.
+ */
+#ifdef __aarch64__
+#define H2T_NARROWEST_VECTOR TCG_TYPE_V128
+#else
+#define H2T_NARROWEST_VECTOR TCG_TYPE_V64
+#endif
+
 /* vector.c */
 bool h2t_has_basic_ops(TCGType type);
-TCGType h2t_narrowest_vectors(void);
 bool h2t_host_has(TCGOpcode opcode, unsigned vece);
 
 #endif
