@@ -15,6 +15,7 @@ enum
 };
 enum
 {
+  SIGILL = 4,
   SIGBUS = 7,
   SIGUSR1 = 10,
   SIGSEGV = 11,
@@ -29,6 +30,9 @@ enum
 #define stderr NULL
 #define fprintf(STREAM, ...) printf (__VA_ARGS__)
 #define perror puts
+#define _exit exit
+#define abort() exit (EXIT_FAILURE)
+#define assert(CONDITION) ((CONDITION) ? (void)0 : abort ())
 #define sigsetjmp(BUFFER, SAVE_MASK) setjmp (BUFFER)
 #define siglongjmp longjmp
 #define sigemptyset(SET) (*(SET) = (sigset_t){ { 0 } })
@@ -41,6 +45,14 @@ typedef struct
 {
   int si_signo;
 } siginfo_t;
+typedef struct
+{
+  uint32_t flags, link, stack[3], padding;
+  struct
+  {
+    uint32_t r0, between[41], pc;
+  } uc_mcontext;
+} ucontext_t;
 typedef uint64_t jmp_buf[8], sigjmp_buf[8];
 typedef int timer_t, sig_atomic_t;
 typedef struct thread *pthread_t;
