@@ -33,6 +33,8 @@ void settle_cpu(void)
     if (memcmp(&settled, &the_cpu->neg.tlb, sizeof(settled)) == 0) {
         return;
     }
+    /* A helper may have written over the lock, from a random state. */
+    qemu_spin_init(&the_cpu->neg.tlb.c.lock);
     tlb_flush(the_cpu);
     for (int mmu_index = 0; mmu_index < NB_MMU_MODES; mmu_index++) {
         for (vaddr page = GUEST_DATA_START; page < GUEST_DATA_START + GUEST_DATA_BYTES;
