@@ -43,7 +43,12 @@ Ending guarded(void (*work)(const void *), const void *data, uint64_t *detail)
     if (sigsetjmp(on_signal, 0)) {
         is_guarded = false;
         *detail = ROUND_DOWN((uintptr_t)fault_address - guest_base, (uintptr_t)ACCESSOR_ROUNDING);
+#ifdef CONFIG_USER_ONLY
         return *detail + GUARD_BYTES < 2 * GUARD_BYTES ? FAULTED : CRASHED;
+#else
+        /* Only a wild pointer gives a signal here. */
+        return CRASHED;
+#endif
     }
     if (sigsetjmp(the_cpu->jmp_env, 0)) {
         is_guarded = false;
