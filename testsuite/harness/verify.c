@@ -183,6 +183,8 @@ static void report_difference(const Helper *helper, const Call *call)
     for (int i = 1; i < helper->slot_count; i++) {
         printf(" t%d=%#" PRIx64, i, before.slots[i][0]);
     }
+    printf("%s%s", actual.went_cold ? "; it took its side exit" : "",
+           actual.ending != expected.ending ? "; the two ended in different ways" : "");
     printf("\n    repeat: %s '%s'\n", options.command, helper->emitter->name);
 }
 
@@ -248,10 +250,15 @@ static int verify_helper(Helper *helper)
         needs_no_call |= shapes == 1 && !has_call;
         for (int trial = 0; trial < options.trials; trial++) {
             choose_inputs(helper, globals);
-            if (!run_trial(helper, called, cautious, inlined, &exercised)) {
-                report_difference(helper, &call);
-                return WRONG;
+            if (run_trial(helper, called, cautious, inlined, &exercised)) {
+                continue;
             }
+            /* An earlier cold path may have written over the code.  The second try will tell. */
+            if (actual.ending == CRASHED && !actual.went_cold && !helper->avoids_cold_path) {
+                abort();
+            }
+            report_difference(helper, &call);
+            return WRONG;
         }
     }
     if (!exercised) {
