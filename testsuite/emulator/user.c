@@ -11,8 +11,9 @@
 static int (*guest_stand_in)(void);
 
 int __real_main(int argc, char **argv, char **envp);
-int __wrap_load_elf_binary(void *program, struct image_info *info);
-void __wrap_cpu_loop(void);
+/* These come before QEMU's definitions in the link.  LTO would inline those in spite of --wrap. */
+int load_no_program(void *program, struct image_info *info) asm("load_elf_binary");
+void run_stand_in(void) asm("cpu_loop");
 
 /* What a real program's header, or its first instructions, would bring about. */
 static void prepare_for_guest(struct image_info *info)
@@ -30,7 +31,7 @@ static void prepare_for_guest(struct image_info *info)
 #endif
 }
 
-int __wrap_load_elf_binary(void *program, struct image_info *info)
+int load_no_program(void *program, struct image_info *info)
 {
     the_cpu = current_cpu = first_cpu;
     reserve_guest_memory();
@@ -47,7 +48,7 @@ int __wrap_load_elf_binary(void *program, struct image_info *info)
     return 0;
 }
 
-void __wrap_cpu_loop(void)
+void run_stand_in(void)
 {
     run_work(guest_stand_in);
 }
