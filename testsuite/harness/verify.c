@@ -125,13 +125,20 @@ static bool are_equal(const Observed *one, const Observed *other)
  */
 static bool is_repeatable(const Helper *helper, const void *called, const void *inlined)
 {
-    observe(helper, inlined, &repeated);
-    if (are_equal(&expected, &repeated)) {
-        return false;
+    enum { ROUNDS = 16 }; /* a draw among a few values often comes out the same */
+
+    for (int round = 0; round < ROUNDS; round++) {
+        observe(helper, inlined, &repeated);
+        if (are_equal(&expected, &repeated)) {
+            return false;
+        }
+        observe(helper, called, &repeated);
+        repeated.went_cold = expected.went_cold;
+        if (!are_equal(&expected, &repeated)) {
+            return false;
+        }
     }
-    observe(helper, called, &repeated);
-    repeated.went_cold = expected.went_cold;
-    return are_equal(&expected, &repeated);
+    return true;
 }
 
 static void choose_inputs(const Helper *helper, const GArray *globals)
