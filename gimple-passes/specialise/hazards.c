@@ -32,31 +32,36 @@ add_hazard (struct run *run, struct value *writer, struct value *reader, int64_t
   PUSH (run->hazards, (struct hazard){ writer, reader, run->read_condition, from, to });
 }
 
+/* Takes the extents within SLACK bytes of EXTENT out of the list, and into it.  */
 static bool
-join_written (struct run *run, struct area area, int64_t from, int64_t to, int64_t slack)
+absorb_written (struct run *run, struct extent *extent, int64_t slack)
 {
-  EACH (known, run->written)
-    if (known->area.base == area.base && known->area.index == area.index
-        && from <= known->to + slack && to >= known->from - slack)
-      {
-        known->from = MIN (known->from, from);
-        known->to = MAX (known->to, to);
-        return true;
-      }
-  return false;
+  const unsigned count = run->written.count;
+
+  for (unsigned i = count; i-- > 0;)
+    {
+      const struct extent known = run->written.items[i];
+      if (known.area.base == extent->area.base && known.area.index == extent->area.index
+          && extent->from <= known.to + slack && extent->to >= known.from - slack)
+        {
+          extent->from = MIN (known.from, extent->from);
+          extent->to = MAX (known.to, extent->to);
+          run->written.items[i] = run->written.items[--run->written.count];
+        }
+    }
+  return run->written.count < count;
 }
 
 static void
-add_written (struct run *run, struct area area, int64_t from, int64_t to)
+add_written (struct run *run, struct extent extent)
 {
   const bool is_crowded
-      = (area.base->needs & run->pointer_parameters) && run->written.count >= FEW_EXTENTS;
+      = (extent.area.base->needs & run->pointer_parameters) && run->written.count >= FEW_EXTENTS;
 
-  if (join_written (run, area, from, to, 0)
-      || (is_crowded && join_written (run, area, from, to, NEARBY)))
-    return;
+  if (!absorb_written (run, &extent, 0) && is_crowded)
+    absorb_written (run, &extent, NEARBY);
   check_limit (LIMIT_AREAS, run->written.count + 1);
-  PUSH (run->written, (struct extent){ area, from, to });
+  PUSH (run->written, extent);
 }
 
 void
@@ -84,7 +89,7 @@ note_access (struct state *state, struct area area, int64_t offset, unsigned siz
       refuse (REASON_RUN_TIME_INDEX,
               "accesses an array through a run-time index, and writes it through another");
   if (is_write)
-    add_written (run, area, offset, end);
+    add_written (run, (struct extent){ area, offset, end });
 }
 
 static int

@@ -168,9 +168,12 @@ void
 helper_vec_halves_up (Vec *d, Vec *n)
 {
   for (int half = 0; half < 32; half += 16)
-    for (int i = 15; i >= 0; i--)
-      d->ub[half + i] = i < 2 ? 0 : n->ub[half + i - 2];
+    {
+      for (int i = 15; i >= 2; i--)
+        d->ub[half + i] = n->ub[half + i - 2];
+      LANES (2) d->ub[half + i] = 0;
+    }
 }
-/* { dg-final { scan-tcg-not vec_halves_up {h2t_is_between\(n - d, -\d+, [1-9]} } } */
+/* { dg-final { scan-tcg-not vec_halves_up {h2t_is_between\([^,]+, -\d+, [1-9]} } } */
 
 /* { dg-final { run-on-jit } } */
