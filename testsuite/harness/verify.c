@@ -220,7 +220,7 @@ static int verify_helper(Helper *helper)
     enum { ATTEMPTS_PER_SHAPE = 16, ATTEMPTS_PER_VECTOR_PATH = 1000, MAX_SECONDS = 60 };
     const int attempts = is_vector_path(helper) ? ATTEMPTS_PER_VECTOR_PATH : ATTEMPTS_PER_SHAPE;
     unsigned exercised = 0;
-    bool needs_no_call = false, has_call;
+    bool agrees = true, needs_no_call = false, has_call;
     H2TOutcome decline = H2T_INLINED;
 
     alarm(MAX_SECONDS);
@@ -255,18 +255,22 @@ static int verify_helper(Helper *helper)
         note_guard();
         memory_bytes = has_call || h2t_site.accesses_guest ? GUEST_DATA_BYTES : 0;
         needs_no_call |= shapes == 1 && !has_call;
-        for (int trial = 0; trial < options.trials; trial++) {
+        /* What a helper prints would run into its verdict. */
+        mute_output(true);
+        for (int trial = 0; agrees && trial < options.trials; trial++) {
             choose_inputs(helper, globals);
-            if (run_trial(helper, called, cautious, inlined, &exercised)) {
-                continue;
-            }
-            /* An earlier cold path may have written over the code.  The second try will tell. */
-            if (actual.ending == CRASHED && !actual.went_cold && !helper->avoids_cold_path) {
-                abort();
-            }
-            report_difference(helper, &call);
-            return WRONG;
+            agrees = run_trial(helper, called, cautious, inlined, &exercised);
         }
+        mute_output(false);
+        if (agrees) {
+            continue;
+        }
+        /* An earlier cold path may have written over the code.  The second try will tell. */
+        if (actual.ending == CRASHED && !actual.went_cold && !helper->avoids_cold_path) {
+            abort();
+        }
+        report_difference(helper, &call);
+        return WRONG;
     }
     if (!exercised) {
         printf("%s: not exercised: %s\n", helper->emitter->name,
