@@ -88,6 +88,12 @@ helper_narrows (uint64_t lanes)
     }
   return bytes;
 }
+uint64_t guest_word (CPUArchState *, uint32_t, uintptr_t) asm ("cpu_ldq_le_data_ra");
+uint64_t
+helper_loads_and_narrows (CPUArchState *env, uint32_t address)
+{
+  return helper_narrows (guest_word (env, address, (uintptr_t)__builtin_return_address (0)));
+}
 void
 helper_sums_bytes (CPUArchState *env, uint32_t n)
 {
@@ -192,6 +198,11 @@ check_earlier_ops (TCGTemp *env)
   tcg_gen_ext16u_i64 (temp_tcgv_i64 (first), temp_tcgv_i64 (first));
   expect ("but not if three lanes are known to be zero",
           call ("narrows", 0, first, NULL) == H2T_INLINED);
+
+  const int cost_without_access = h2t_call_cost (&h2t_site);
+  call ("loads_and_narrows", 0, env, unknown (TCG_TYPE_I32));
+  expect ("a guest access makes a call much dearer",
+          h2t_call_cost (&h2t_site) >= cost_without_access + 20);
   h2t_settings.force = true;
 }
 

@@ -8,8 +8,9 @@
 
 /* Costs are in simple host instructions, and delays in cycles. */
 enum {
-    H2T_CALL_COST = 8,    /* with its return, and the registers that it clobbers */
-    H2T_GLOBALS_COST = 4, /* to store them all, and as much again to load them */
+    H2T_CALL_COST = 8,      /* with its return, and the registers that it clobbers */
+    H2T_GLOBALS_COST = 4,   /* to store them all, and as much again to load them */
+    H2T_ACCESSOR_COST = 24, /* a guest access in C is a further call */
     H2T_LOAD_DELAY = 4,
     H2T_SHORT_LOOP_OPS = 128,
     H2T_VECTOR_CALL_COST = 16,
@@ -99,7 +100,8 @@ static int h2t_scalar_work(const H2TSite *site)
     const int as_observed =
         h2t_inline_cost(site) + steering - H2T_SKIPPED_BY_BRANCH * site->estimate.selects;
 
-    return MAX(site->emitter->call_ops, site->emitter->observations ? as_observed : 0);
+    return MAX(site->emitter->call_ops, site->emitter->observations ? as_observed : 0) +
+           (site->accesses_guest ? H2T_ACCESSOR_COST : 0);
 }
 
 /*
