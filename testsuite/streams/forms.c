@@ -321,7 +321,8 @@ static void explore_other_modes(GString *text, int encodings)
 
     g_string_append(text, "setups");
     for (guint i = 0; i < found->len; i++) {
-        if (candidates[i]->mode.setup.size) {
+        /* After a branch with a delay slot, no instruction has a shape. */
+        if (candidates[i]->mode.setup.size && gain_of(candidates[i], candidates, 0)) {
             g_string_append_c(text, ' ');
             print_insn(text, &candidates[i]->mode.setup);
         }
