@@ -208,7 +208,7 @@ changed_bit (struct value *word, struct value *old, struct value *position)
       struct value *made
           = rewrite_one (word, choose_position, &(struct bit_choice){ position, number });
       struct value *own = extract (made, number, 1, false);
-      const int64_t others = ~(INT64_C (1) << number);
+      const int64_t others = (int64_t)~(UINT64_C (1) << number);
       if ((changed && own != changed)
           || !equal_low_bits (with_constant (OP_AND, made, others),
                               with_constant (OP_AND, old, others), WORD_BITS))
